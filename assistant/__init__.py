@@ -1,0 +1,1 @@
+"""Operate: a voice-driven desktop assistant that runs wholly on your machine."""

@@ -1,0 +1,1 @@
+"""Finding targets, and the one executor: policy, confirmation, preview, waiting and verification."""

@@ -1,0 +1,195 @@
+"""Everything the assistant can do. All three tiers produce these, and one executor carries them out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from assistant.core.conditions import Condition
+from assistant.core.targets import Place, Target
+
+
+class Button(StrEnum):
+    LEFT = "left"
+    MIDDLE = "middle"
+    RIGHT = "right"
+
+
+class Direction(StrEnum):
+    UP = "up"
+    DOWN = "down"
+    LEFT = "left"
+    RIGHT = "right"
+
+
+class Arrangement(StrEnum):
+    CLOSE = "close"
+    MINIMIZE = "minimize"
+    MAXIMIZE = "maximize"
+    RESTORE = "restore"
+    SNAP_LEFT = "snap left"
+    SNAP_RIGHT = "snap right"
+
+
+@dataclass(frozen=True, slots=True)
+class Click:
+    place: Place | None = None  # None is where the pointer is
+    button: Button = Button.LEFT
+    count: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Hover:
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Nudge:
+    dx: int
+    dy: int
+
+
+@dataclass(frozen=True, slots=True)
+class Drag:
+    start: Place | None
+    end: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Scroll:
+    direction: Direction
+    amount: int | Literal["page", "end", "until stopped"] = 5  # a number counts wheel notches
+    place: Place | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ScrollTo:
+    target: Target
+    direction: Direction = Direction.DOWN
+
+
+@dataclass(frozen=True, slots=True)
+class Press:
+    keys: tuple[str, ...]  # one chord, in the names of `core.keys`
+    times: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    key: str
+    down: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Type:
+    text: str  # {name} stands for the objective's secret of that name, if it has one
+    into: Place | None = None
+    replace: bool = False  # what the field held goes first; with no text this clears it
+    secret: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class SetChecked:
+    target: Target
+    checked: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Choose:
+    option: str
+    source: Target | None = None  # the drop-down, list or menu
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    application: str  # an editor ends up on a new, empty document
+
+
+@dataclass(frozen=True, slots=True)
+class SwitchTo:
+    window: str  # part of its title, or its application
+
+
+@dataclass(frozen=True, slots=True)
+class Arrange:
+    how: Arrangement
+    window: str = ""  # the active one if empty
+
+
+@dataclass(frozen=True, slots=True)
+class ShowDesktop:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Browse:
+    url: str  # in the active browser, or else the default one
+
+
+# A relative path in any action starts at the folder of the `files.folder` setting.
+@dataclass(frozen=True, slots=True)
+class OpenPath:
+    path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class SaveAs:
+    path: Path  # through the active application's own dialog
+
+
+@dataclass(frozen=True, slots=True)
+class MakeFolder:
+    path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class WriteFile:
+    path: Path
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ReadFile:
+    path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class ListFolder:
+    path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class Trash:
+    path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class SaveScreenshot:
+    path: Path
+
+
+@dataclass(frozen=True, slots=True)
+class RunCode:
+    code: str
+    language: Literal["shell", "python"] = "shell"
+    sandboxed: bool = True
+    background: bool = False
+    venv: Path | None = None
+    folders: tuple[Path, ...] = ()  # shown to it inside the sandbox, beside the work folder
+    network: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    condition: Condition
+    timeout: float | None = None  # None is the `control.check_seconds` setting
+
+
+PointerAction: TypeAlias = Click | Hover | Nudge | Drag | Scroll | ScrollTo
+KeyAction: TypeAlias = Press | Hold | Type
+FormAction: TypeAlias = SetChecked | Choose
+WindowAction: TypeAlias = Launch | SwitchTo | Arrange | ShowDesktop | Browse | OpenPath
+FileAction: TypeAlias = MakeFolder | WriteFile | ReadFile | ListFolder | Trash | SaveScreenshot
+Action: TypeAlias = PointerAction | KeyAction | FormAction | WindowAction | FileAction | SaveAs | RunCode | Check

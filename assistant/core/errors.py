@@ -1,0 +1,39 @@
+"""Errors whose message is written for the user: the cause, then what to do next."""
+
+from __future__ import annotations
+
+
+class OperateError(Exception):
+    exit_status = 1
+
+
+class UsageError(OperateError):
+    """Wrong arguments, settings or input files."""
+
+    exit_status = 2
+
+
+class Unavailable(OperateError):
+    """A display, device, model or server that the job needs is not there."""
+
+
+class ActionFailed(OperateError):
+    """An action could not be done, or did not have its effect."""
+
+
+class NotFound(ActionFailed):
+    """A target, window or application is not there. The action itself was not done."""
+
+
+class ScreenChanged(ActionFailed):
+    """The spot or window that an action was meant for is no longer as it was seen. Nothing was sent."""
+
+
+class Declined(OperateError):
+    """The user said no, or nobody answered."""
+
+    exit_status = 3
+
+
+class Stopped(OperateError):
+    exit_status = 130

@@ -1,0 +1,106 @@
+"""What is on the screen, and where."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from assistant.core.geometry import Box, Point
+from assistant.core.windows import Pixels, Window
+
+
+class Role(StrEnum):
+    TEXT = "text"  # a label, a paragraph, or anything that only OCR saw
+    HEADING = "heading"
+    BUTTON = "button"
+    LINK = "link"
+    FIELD = "field"
+    PASSWORD = "password"
+    CHECKBOX = "checkbox"  # switches and toggles too
+    RADIO = "radio"
+    DROPDOWN = "dropdown"
+    OPTION = "option"
+    MENU = "menu"
+    MENU_ITEM = "menu item"
+    TAB = "tab"
+    ITEM = "item"  # of a list, tree or icon view
+    CELL = "cell"
+    SLIDER = "slider"
+    ICON = "icon"
+    TERMINAL = "terminal"
+
+
+class State(StrEnum):
+    FOCUSED = "focused"
+    CHECKED = "checked"
+    SELECTED = "selected"
+    EXPANDED = "expanded"
+    COLLAPSED = "collapsed"
+    DISABLED = "disabled"
+    EDITABLE = "editable"
+    MULTILINE = "multiline"
+    DEFAULT = "default"  # the button that Enter presses
+
+
+class Source(StrEnum):
+    ACCESSIBILITY = "accessibility"
+    OCR = "ocr"
+    TEMPLATE = "template"
+    DETECTOR = "detector"
+    PIXELS = "pixels"
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    text: str  # its name or label
+    role: Role
+    box: Box
+    confidence: float = 1.0
+    source: Source = Source.ACCESSIBILITY
+    states: frozenset[State] = frozenset()
+    value: str = ""  # what a field or drop-down holds; never a password
+    window: int | None = None
+    words: tuple[Word, ...] = ()
+    handle: Hashable = field(default=None, compare=False, repr=False)  # private to the source
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    """The control that keys go to. Offsets count characters of `text`."""
+
+    element: Element
+    text: str | None = None  # None where it cannot be read, and in a password field
+    caret: int | None = None
+    selection: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    """One look. Elements are in reading order, without covered ones and the assistant's own."""
+
+    elements: tuple[Element, ...]
+    windows: tuple[Window, ...]  # front to back
+    active: Window | None
+    pixels: Pixels = field(compare=False, repr=False)
+    sources: frozenset[Source] = frozenset()
+
+    def element_at(self, point: Point) -> Element | None:
+        """The smallest element under a point."""
+        under = (element for element in self.elements if element.box.contains(point))
+        return min(under, key=lambda element: element.box.area, default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """An outline with a short label, drawn over the screen or on a picture of it."""
+
+    box: Box
+    label: str = ""
+    cell: bool = False  # a cell of the grid: the label goes in its middle

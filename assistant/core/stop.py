@@ -1,0 +1,69 @@
+"""The flag that overtakes everything. Cancelling a task would leave its thread typing, so threads look at this."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from assistant.core.errors import Stopped
+
+T = TypeVar("T")
+
+
+class Stop:
+    """One for each objective. Any thread may set it, once."""
+
+    def __init__(self) -> None:
+        self.reason = ""
+        self._event = threading.Event()
+        self._lock = threading.Lock()
+        self._callbacks: list[Callable[[], object]] = []
+
+    def __bool__(self) -> bool:
+        return self._event.is_set()
+
+    def set(self, reason: str = "Stopped.") -> None:
+        with self._lock:
+            if self:
+                return
+            self.reason = reason
+            self._event.set()
+            callbacks = list(self._callbacks)
+        for callback in callbacks:
+            callback()
+
+    def check(self) -> None:
+        if self:
+            raise Stopped(self.reason)
+
+    def wait(self, seconds: float) -> None:
+        """Let time pass, unless stopped."""
+        self._event.wait(seconds)
+        self.check()
+
+    def poll(self, probe: Callable[[], T | None], timeout: float, interval: float = 0.02) -> T | None:
+        """The first true value that `probe` gives, or None after a last try at the deadline."""
+        deadline = time.monotonic() + timeout
+        while True:
+            self.check()
+            late = time.monotonic() >= deadline
+            if found := probe():
+                return found
+            if late:
+                return None
+            self.wait(interval)
+
+    @contextmanager
+    def calling(self, callback: Callable[[], object]) -> Iterator[None]:
+        """Have a stop call `callback`, on the stopping thread, to break a blocking call. It must be quick."""
+        with self._lock:
+            self.check()
+            self._callbacks.append(callback)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._callbacks.remove(callback)

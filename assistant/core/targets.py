@@ -1,0 +1,68 @@
+"""Ways to say where an action should land."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TypeAlias
+
+from assistant.core.geometry import Point
+from assistant.core.screen import Element, Role, Screen
+
+
+class Relation(StrEnum):
+    NEXT_TO = "next to"
+    ABOVE = "above"
+    BELOW = "below"
+    LEFT_OF = "left of"
+    RIGHT_OF = "right of"
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A thing as a person describes it. It is found afresh each time."""
+
+    name: str = ""
+    role: Role | None = None
+    ordinal: int | None = None  # 1 is the first, -1 the last
+    relation: Relation | None = None
+    anchor: Target | None = None
+    within: str = ""  # "dialog", "menu", or a window's or application's name
+    said: str = ""  # the whole phrase, tried as a name first: "First name" holds no ordinal
+    neighbours: tuple[str, ...] = ()  # texts that stood near it; they only tell equal matches apart
+    picture: bytes = field(default=b"", repr=False)  # a PNG of a control that has no text
+
+    def __str__(self) -> str:
+        if self.said:
+            return self.said
+        ordinal = {None: "", -1: "last"}.get(self.ordinal, f"number {self.ordinal}")
+        parts = (ordinal, self.name, self.role, self.relation, self.anchor, self.within and f"in {self.within}")
+        return " ".join(str(part) for part in parts if part) or "the pictured control"
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A point picked on one look: by a model, by number or on the grid. It lapses when the screen changes there."""
+
+    point: Point
+    seen: Screen | None = field(default=None, compare=False, repr=False)
+    confidence: float = 1.0
+
+    def __str__(self) -> str:
+        element = self.seen.element_at(self.point) if self.seen else None
+        return element.text if element and element.text else f"the point {self.point.x}, {self.point.y}"
+
+
+Place: TypeAlias = Target | Spot
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """An element that a target may mean. Its box is narrowed to the words that matched."""
+
+    element: Element
+    confidence: float
+    screen: Screen = field(compare=False, repr=False)
+    exact: bool = False  # the target gave its very name, case and accents aside
+    hidden: bool = False  # it is scrolled out of view or behind `route`, so its box means nothing yet
+    route: tuple[Element, ...] = ()  # closed menus or lists to open first, outermost first

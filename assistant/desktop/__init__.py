@@ -1,0 +1,1 @@
+"""The screen, windows, mouse and keyboard of one desktop."""

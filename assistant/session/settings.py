@@ -1,0 +1,116 @@
+"""Loading settings: the defaults, the user's file, a named file, OPERATE_* variables, then flags."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from pydantic import ValidationError
+
+from assistant.core.errors import UsageError
+from assistant.core.keys import key_name
+from assistant.core.settings import Folders, Settings
+from assistant.core.userfiles import parse_toml
+
+_PREFIX = "OPERATE_"
+
+
+def load_settings(file: Path | None = None, **overrides: object) -> Settings:
+    """Overrides are named as in the file, `model="none"` or `voice={"quiet": True}`; None leaves one as it is."""
+    folders = _folders()
+    defaults = _flatten(_read(folders.shipped / "settings.toml"))
+    own = folders.config / "settings.toml"
+    layers = [(str(path), _flatten(_read(path))) for path in (own if own.exists() else None, file) if path]
+    layers += _variables(defaults)
+    layers.append(("the arguments", _flatten({key: value for key, value in overrides.items() if value is not None})))
+
+    values, sources = dict(defaults), dict.fromkeys(defaults, "the defaults")
+    for source, layer in layers:
+        for key, value in layer.items():
+            if key not in defaults:
+                raise UsageError(f'{source}: there is no setting "{key}". Did you mean "{_nearest(key, defaults)}"?')
+            values[key], sources[key] = value, source
+    for key, usual in _usual_places(folders).items():
+        if isinstance(values[key], str | Path):
+            values[key] = Path.home() / os.path.expanduser(values[key] or usual)
+
+    try:
+        settings = Settings.model_validate({**_nest(values), "folders": folders})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = next(key for key in values if tuple(key.split(".")) == problem["loc"][: key.count(".") + 1])
+        raise UsageError(f'{sources[key]}: "{key}" cannot be {values[key]!r}. {problem["msg"]}.') from None
+    if settings.voice.push_to_talk and not key_name(settings.voice.push_to_talk):
+        key = "voice.push_to_talk"
+        raise UsageError(f'{sources[key]}: "{key}" cannot be {values[key]!r}. Name one key, such as "f9".')
+    return settings
+
+
+def _folders() -> Folders:
+    platform = platformdirs.PlatformDirs("operate", appauthor=False)
+    package = Path(__file__).parents[1]
+    return Folders(
+        config=platform.user_config_path,
+        data=platform.user_data_path,
+        cache=platform.user_cache_path,
+        logs=platform.user_log_path,
+        # A wheel carries them inside the package; a checkout has them beside it.
+        shipped=package if (package / "settings.toml").exists() else package.parent,
+    )
+
+
+def _usual_places(folders: Folders) -> dict[str, Path]:
+    return {
+        "files.folder": Path.home(),
+        "commands.file": folders.config / "commands.toml",
+        "sight.icons": folders.config / "icons",
+        "shell.work_folder": folders.data / "work",
+        "skills.folder": folders.data / "skills",
+    }
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return parse_toml(path.read_bytes(), path)
+    except OSError as error:
+        raise UsageError(f"Cannot read the settings file {path}: {error.strerror}. Check its path.") from None
+
+
+def _variables(defaults: Mapping[str, object]) -> list[tuple[str, dict[str, Any]]]:
+    """Other programs, and OPERATE_TOKEN, share the prefix: only a name that is or looks like a setting counts."""
+    keys = {name: name.removeprefix(_PREFIX).lower().replace("__", ".") for name in os.environ}
+    return [
+        (name, {key: os.environ[name]})
+        for name, key in keys.items()
+        if name.startswith(_PREFIX) and difflib.get_close_matches(key, defaults, cutoff=0.9)
+    ]
+
+
+def _nearest(key: str, known: Mapping[str, object]) -> str:
+    """A right name in the wrong section is the commonest slip, so the last part counts most."""
+
+    def likeness(other: str) -> float:
+        last = difflib.SequenceMatcher(None, key.rpartition(".")[2], other.rpartition(".")[2]).ratio()
+        return last + difflib.SequenceMatcher(None, key, other).ratio() / 2
+
+    return max(known, key=likeness)
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        name = prefix + key.lower().replace("-", "_")
+        flat |= _flatten(value, f"{name}.") if isinstance(value, Mapping) else {name: value}
+    return flat
+
+
+def _nest(flat: Mapping[str, object]) -> dict[str, Any]:
+    nested: dict[str, Any] = {}
+    for key, value in flat.items():
+        section, _, name = key.rpartition(".")
+        (nested.setdefault(section, {}) if section else nested)[name] = value
+    return nested

@@ -1,0 +1,54 @@
+"""What control asks of sight. Methods block, and are safe to call from any thread."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Protocol
+
+from assistant.core.geometry import Box
+from assistant.core.screen import Element, Focus, Screen
+from assistant.core.stop import Stop
+from assistant.core.windows import Pixels
+
+
+class Depth(IntEnum):
+    """How hard to look. Each includes those before it, and costs more."""
+
+    PIXELS = 0  # the picture and the windows, no elements
+    CONTROLS = 1  # the accessibility tree of the active window and its pop-ups
+    WINDOW = 2  # and their text by OCR
+    SCREEN = 3  # and every other visible window
+    SHAPES = 4  # and things without text: icon templates, the detector, box proposals
+
+
+@dataclass(frozen=True, slots=True)
+class Settling:
+    changed: bool  # against the picture from before; carets, clocks, spinners and videos do not count
+    settled: bool  # False when the deadline came first
+
+
+class Sight(Protocol):
+    def look(self, depth: Depth, stop: Stop) -> Screen: ...
+
+    def focus(self) -> Focus | None:
+        """The active window's focused control, fresh; None where accessibility cannot tell."""
+
+    def refresh(self, element: Element) -> Element | None:
+        """The element as it is now (box, states, value); None if it is gone, covered or looks different."""
+
+    def scroll_into_view(self, element: Element) -> bool:
+        """Ask its application to show a hidden element; False if it cannot."""
+
+    def is_checked(self, element: Element) -> bool | None:
+        """From its state, or else from the pixels of the box beside its label; None when neither tells."""
+
+    def settle(
+        self, before: Pixels | None, stop: Stop, *, box: Box | None = None, react: float = 0.3, timeout: float = 3.0
+    ) -> Settling:
+        """Wait up to `react` seconds for a change from `before` (a whole-screen grab), then for it to end."""
+
+    def warm(self) -> None:
+        """Load what a first look needs."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Files, the shell and its sandbox."""
