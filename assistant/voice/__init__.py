@@ -1,0 +1,1 @@
+"""Hearing and speaking: sound devices, speech detection, Whisper and Piper."""
