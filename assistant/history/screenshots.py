@@ -1,0 +1,53 @@
+"""The pictures kept with steps, and their caps."""
+
+from __future__ import annotations
+
+import asyncio
+import io
+import json
+import time
+from dataclasses import asdict
+
+from assistant.core.screen import Screen
+from assistant.core.settings import HistorySettings
+from assistant.history.database import Database
+from assistant.history.records import SeenElement
+
+
+def elements_of(screen: Screen) -> list[SeenElement]:
+    return [
+        SeenElement(element.text, element.role, list(element.box.edges), round(element.confidence, 3), element.source)
+        for element in screen.elements
+    ]
+
+
+async def keep(database: Database, settings: HistorySettings, run: str, screen: Screen, taken: float) -> int:
+    png = await asyncio.to_thread(_png, screen)
+    elements = json.dumps([asdict(element) for element in elements_of(screen)], ensure_ascii=False)
+    height, width = screen.pixels.shape[:2]
+    [row] = await database.rows(
+        "INSERT INTO screenshots (run, time, size, width, height, elements, png) VALUES (?, ?, ?, ?, ?, ?, ?)"
+        " RETURNING number",
+        (run, taken, len(png) + len(elements), width, height, elements, png),
+    )
+    await prune(database, settings)
+    return int(row["number"])
+
+
+async def prune(database: Database, settings: HistorySettings) -> None:
+    """Drop those that are too old, then the oldest until the rest fit."""
+    await database.rows(
+        """DELETE FROM screenshots WHERE number IN (
+            SELECT number FROM (SELECT number, time, sum(size) OVER (ORDER BY time DESC) AS newer FROM screenshots)
+            WHERE time < ? OR newer > ?)""",
+        (time.time() - settings.screenshot_days * 86400.0, settings.screenshot_megabytes * 1e6),
+    )
+
+
+def _png(screen: Screen) -> bytes:
+    from PIL import Image
+
+    height, width = screen.pixels.shape[:2]
+    file = io.BytesIO()
+    Image.frombytes("RGB", (width, height), screen.pixels.tobytes(), "raw", "BGRX").save(file, "png", compress_level=1)
+    return file.getvalue()
