@@ -68,6 +68,7 @@ class Element:
     value: str = ""  # what a field or drop-down holds; never a password
     window: int | None = None
     words: tuple[Word, ...] = ()
+    groups: tuple[str, ...] = ()  # kinds and names of what holds it, outermost first: "page", "dialog", "Billing"
     handle: Hashable = field(default=None, compare=False, repr=False)  # private to the source
 
 

@@ -28,8 +28,17 @@ class Settling:
     settled: bool  # False when the deadline came first
 
 
+@dataclass(frozen=True, slots=True)
+class Hidden:
+    element: Element
+    route: tuple[Element, ...] = ()  # closed menus or lists to open first; none if it is only scrolled out of view
+
+
 class Sight(Protocol):
     def look(self, depth: Depth, stop: Stop) -> Screen: ...
+
+    def hidden(self, stop: Stop) -> tuple[Hidden, ...]:
+        """What the active window holds out of view."""
 
     def focus(self) -> Focus | None:
         """The active window's focused control, fresh; None where accessibility cannot tell."""

@@ -1,0 +1,78 @@
+"""`operate`: its flags, its subcommands, and errors as one line and an exit status."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from assistant.cli import history, models
+from assistant.cli.options import Headless, Model, SettingsFile, Yes, settings_from
+from assistant.core.errors import OperateError, UsageError
+from assistant.core.text import printable
+
+app = typer.Typer(
+    pretty_exceptions_enable=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"operate {version('operate')}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def operate(
+    ctx: typer.Context,
+    voice: Annotated[bool, typer.Option("--voice", help="Listen to the microphone and speak progress.")] = False,
+    prompt: Annotated[
+        str | None, typer.Option("--prompt", "--goal", metavar="GOAL", help="Do one objective, then exit.")
+    ] = None,
+    audio: Annotated[Path | None, typer.Option(metavar="FILE", help="Do one objective heard in a sound file.")] = None,
+    model: Model = None,
+    preview: Annotated[
+        bool | None, typer.Option("--preview/--live", help="Show each action without doing it, or do it.")
+    ] = None,
+    yes: Yes = False,
+    max_steps: Annotated[int | None, typer.Option(metavar="N", help="The most steps for the planner.")] = None,
+    headless: Headless = False,
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON event a line, and no TUI.")] = False,
+    viewer: Annotated[bool, typer.Option("--viewer", help="Serve the live viewer beside the TUI.")] = False,
+    log_level: Annotated[str | None, typer.Option(metavar="LEVEL", help="For the log file.")] = None,
+    settings: SettingsFile = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A voice-driven desktop assistant that runs wholly on your machine. With no arguments it opens its TUI."""
+    if (prompt is not None) + (audio is not None) + voice + (ctx.invoked_subcommand is not None) > 1:
+        raise UsageError("Give only one of --prompt, --audio, --voice and a subcommand.")
+    if ctx.invoked_subcommand is None:
+        from assistant.cli.objective import Request, serve_user
+
+        raise typer.Exit(serve_user(settings_from(ctx), Request(prompt, audio, voice, as_json, headless, yes, viewer)))
+
+
+@app.command()
+def stop() -> None:
+    """Stop what your running assistant is doing."""
+    from assistant.session.instance import stop_all
+
+    typer.echo("Stopped." if stop_all() else "Operate is not running.")
+
+
+app.add_typer(models.app, name="models")
+app.add_typer(history.app, name="history")
+
+
+def main() -> None:
+    try:
+        app(prog_name="operate")
+    except OperateError as error:
+        typer.echo(printable(str(error)), err=True)
+        sys.exit(error.exit_status)

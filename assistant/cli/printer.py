@@ -1,0 +1,74 @@
+"""Events on a plain terminal, or as JSON lines."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from typing import TYPE_CHECKING, TextIO
+
+from assistant.core import events as e
+from assistant.core.objectives import Status
+from assistant.core.questions import Expects
+from assistant.core.text import printable
+from assistant.session.lines import line
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+_HINTS = {Expects.YES_OR_NO: "Enter for yes, n for no", Expects.NUMBER: "type its number", Expects.WORDS: "type it"}
+
+
+class Printer:
+    """Progress goes to stderr. Stdout gets the outcome alone, or else every event as JSON."""
+
+    def __init__(self, as_json: bool = False) -> None:
+        self._as_json = as_json
+        self._bar: tuple[Progress, TaskID] | None = None
+
+    def __call__(self, event: e.Event) -> None:
+        if isinstance(event, e.Level):
+            return
+        if self._as_json:
+            _write(json.dumps(e.as_json(event)), sys.stdout)
+            return
+        if isinstance(event, e.Downloading):
+            self._show_download(event)
+        elif isinstance(event, e.Finished):
+            self.close()
+            went_well = event.outcome.status in (Status.SUCCESS, Status.PREVIEWED)
+            _write(printable(event.outcome.summary), sys.stdout if went_well else sys.stderr)
+        elif not isinstance(event, e.Seen | e.Started | e.Decided) and (found := line(event)):
+            took = f" ({found.seconds:.2f} s)" if found.seconds else ""
+            hint = f" [{_HINTS[event.question.expects]}]" if isinstance(event, e.Asked) else ""
+            _write(f"{found.label:>9}  {found.text}{took}{hint}", sys.stderr)
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar[0].stop()
+            self._bar = None
+
+    def _show_download(self, event: e.Downloading) -> None:
+        from rich.console import Console
+        from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
+
+        if self._bar is None:
+            columns = (
+                TextColumn("{task.description}", markup=False),
+                BarColumn(),
+                DownloadColumn(),
+                TimeRemainingColumn(),
+            )
+            progress = Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
+            progress.start()
+            self._bar = (progress, progress.add_task(""))
+        self._bar[0].update(self._bar[1], description=event.model, completed=event.done, total=event.total)
+        if event.done >= event.total:
+            self.close()
+
+
+def _write(text: str, stream: TextIO) -> None:
+    try:
+        print(text.encode(stream.encoding, "replace").decode(stream.encoding), file=stream, flush=True)
+    except BrokenPipeError:  # the reader left, as `head` does; the objective need not
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,0 +1,191 @@
+"""From a place as it was described to a point on the present screen."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from assistant.control.act import Context
+from assistant.control.finding.finder import Finder
+from assistant.core.actions import Button
+from assistant.core.errors import ActionFailed, NotFound, ScreenChanged
+from assistant.core.geometry import Box, Point
+from assistant.core.screen import Element, Mark, Role, Screen, Source, State
+from assistant.core.targets import Match, Place, Spot, Target
+from assistant.core.text import fold, shorten
+from assistant.core.windows import WindowKind
+from assistant.sight.protocol import Depth
+
+_MOST_OPTIONS = 30
+_SPOT_RADIUS = 24
+_CORNER = 3  # the pointer is kept out of the corner that stops the assistant
+
+
+def find(context: Context, target: Target) -> tuple[Match, ...]:
+    return Finder(context.sight, context.lookout.look).find(target, context.stop)
+
+
+def locate(context: Context, place: Place) -> Match:
+    """The one thing meant, which may still be hidden. Sends no input, and asks rather than guesses."""
+    match = _at(context, place) if isinstance(place, Spot) else _choose(context, place, _wait_for(context, place))
+    if match.confidence < context.settings.confirm_threshold and not context.settings.preview:
+        if context.objective.strict and isinstance(place, Target):
+            raise NotFound(f'"{place}" is not on the screen. The nearest is "{shorten(match.element.text)}".')
+        with context.marking(*([] if match.hidden else [Mark(match.element.box)])):
+            context.consent.confirm(f"Do you mean {_name(match.element)}?")
+    return match
+
+
+def reach(context: Context, place: Place, match: Match) -> Match:
+    """The match as it is at this moment, in view and uncovered, after opening or scrolling to it if need be."""
+    context.lookout.front()
+    if isinstance(place, Spot):
+        _check_spot(context, place, match)
+        return match
+    if match.hidden:
+        match = _reveal(context, match)
+    elif element := context.sight.refresh(match.element):
+        match = replace(match, element=element)
+    else:
+        match = _find_again(context, place, match)
+    if State.DISABLED in match.element.states:
+        raise ActionFailed(f"{_name(match.element).capitalize()} is disabled. Do what it needs first.")
+    return match
+
+
+def aim(place: Place, match: Match) -> Point:
+    return place.point if isinstance(place, Spot) else match.element.box.center
+
+
+def move(context: Context, point: Point) -> None:
+    context.stop.check()
+    context.desktop.hands.move(Point(_CORNER, _CORNER) if point.x < _CORNER and point.y < _CORNER else point)
+
+
+def click_at(context: Context, point: Point, button: Button = Button.LEFT, count: int = 1) -> None:
+    check_reachable(context, point)
+    context.lookout.before_input()
+    move(context, point)
+    for _ in range(count):
+        context.stop.check()
+        context.desktop.hands.button(button, True)
+        context.desktop.hands.button(button, False)
+
+
+def check_reachable(context: Context, point: Point) -> None:
+    if not any(monitor.box.contains(point) for monitor in context.desktop.monitors()):
+        raise ActionFailed(f"The point {point.x}, {point.y} is off the screen.")
+    covering = (each for each in context.desktop.windows() if each.visible and (each.frame or each.box).contains(point))
+    top = next((each for each in covering if not each.own or each.kind is WindowKind.NORMAL), None)
+    if top and top.own:
+        raise ActionFailed("That is my own window, which I never act on. Switch to the application you mean.")
+
+
+def _wait_for(context: Context, target: Target) -> tuple[Match, ...]:
+    """What an earlier step brings up may take a moment. A first step's target is there now or not at all."""
+    patient = (context.steps or context.objective.strict) and not context.settings.preview
+    seconds = context.settings.control.check_seconds if patient else 0
+    if matches := context.stop.poll(lambda: find(context, target), seconds, 0.1):
+        return matches
+    raise NotFound(f'I cannot see "{target}" on the screen. Bring it into view, or say "show numbers".')
+
+
+def _choose(context: Context, target: Target, matches: tuple[Match, ...]) -> Match:
+    if len(matches) == 1:
+        return matches[0]
+    matches = matches[:_MOST_OPTIONS]
+    marks = (Mark(each.element.box, str(number)) for number, each in enumerate(matches, 1) if not each.hidden)
+    with context.marking(*marks):
+        chosen = context.consent.choose(f'Which "{target}"? Say its number.', [_option(each) for each in matches])
+    return replace(matches[chosen], confidence=1.0)
+
+
+def _option(match: Match) -> str:
+    element = match.element
+    if match.route:
+        return f"{_name(element)} in {match.route[-1].text}"
+    row = (
+        other
+        for other in match.screen.elements
+        if other.text
+        and fold(other.text) != fold(element.text)
+        and other.box.top <= element.box.center.y < other.box.bottom
+    )
+    beside = min(row, key=lambda other: abs(other.box.center.x - element.box.center.x), default=None)
+    return _name(element) + (f" next to {shorten(beside.text, 30)}" if beside and not match.hidden else "")
+
+
+def _name(element: Element) -> str:
+    if not element.text:
+        return "the marked spot"
+    return (
+        f'"{shorten(element.text, 50)}"'
+        if element.role is Role.TEXT
+        else f'the {element.role} "{shorten(element.text, 50)}"'
+    )
+
+
+def _at(context: Context, spot: Spot) -> Match:
+    """What lies under a point, so that the policy can judge a click there."""
+    check_reachable(context, spot.point)
+    screen = spot.seen or context.lookout.look(Depth.CONTROLS)
+    element = screen.element_at(spot.point)
+    if not (element and element.text):
+        inside = screen.active is not None and screen.active.box.contains(spot.point)
+        screen = context.lookout.look(Depth.WINDOW if inside else Depth.SCREEN)
+        element = screen.element_at(spot.point)
+    bare = Element("", Role.ICON, Box.around(spot.point, 12), source=Source.PIXELS)
+    return Match(element or bare, spot.confidence, screen, exact=True)
+
+
+def _check_spot(context: Context, spot: Spot, match: Match) -> None:
+    seen = spot.seen or match.screen
+    active = context.desktop.active_window()
+    same_window = (active and (active.id, active.box)) == (seen.active and (seen.active.id, seen.active.box))
+    if not (same_window and _looks_the_same(context, seen, spot.point, match.element)):
+        raise ScreenChanged("The screen changed where I was going to act, so I did nothing. Say it again.")
+
+
+def _looks_the_same(context: Context, seen: Screen, point: Point, element: Element) -> bool:
+    height, width = seen.pixels.shape[:2]
+    box = Box.around(point, _SPOT_RADIUS).intersection(Box(0, 0, width, height))
+    then, now = seen.pixels[box.slices][..., :3].astype(int), context.desktop.grab(box)[..., :3]
+    # A caret is a few pixels, and a hover tint is faint.
+    if (abs(then - now).max(axis=2) > 48).mean() < 0.025:
+        return True
+    if element.source is not Source.ACCESSIBILITY or element not in seen.elements:
+        return False
+    fresh = context.sight.refresh(element)
+    return fresh is not None and (fresh.box, fresh.text) == (element.box, element.text)
+
+
+def _reveal(context: Context, match: Match) -> Match:
+    for opener in match.route:
+        shown = _show(context, opener)
+        click_at(context, shown.box.center)
+        context.lookout.settle()
+    return replace(match, element=_show(context, match.element), hidden=False, route=())
+
+
+def _show(context: Context, element: Element) -> Element:
+    """An element that accessibility knows, once it is in view and at rest."""
+    sight, seconds = context.sight, context.settings.control.check_seconds
+
+    def shown() -> Element | None:
+        if sight.refresh(element) is None:
+            context.lookout.before_input()
+            sight.scroll_into_view(element)
+            context.lookout.settle()
+        return sight.refresh(element)
+
+    if found := context.stop.poll(shown, seconds):
+        return found
+    raise NotFound(f"I could not bring {_name(element)} into view. Open or scroll to it, then try again.")
+
+
+def _find_again(context: Context, target: Target, earlier: Match) -> Match:
+    """Any yes was for what was found before, so only its like will do."""
+    alike = [each for each in find(context, target) if fold(each.element.text) == fold(earlier.element.text)]
+    unmoved = [each for each in alike if each.element.box.contains(earlier.element.box.center)]
+    if len(found := unmoved or alike) != 1 or found[0].hidden:
+        raise ScreenChanged(f'"{target}" went away before I could reach it, so I did nothing. Say it again.')
+    return found[0]

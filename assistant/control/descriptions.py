@@ -1,0 +1,79 @@
+"""An action in a few words, for the log, for speech and for questions."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from assistant.core import actions as a
+from assistant.core.targets import Place
+from assistant.core.text import shorten
+
+
+def describe(action: a.Action) -> str:
+    match action:
+        case a.Click(place, button, count):
+            verb = {2: "double-click", 3: "triple-click"}.get(count, "click")
+            verb = verb if button is a.Button.LEFT else f"{button}-{verb}"
+            return verb.capitalize() + _at("", place)
+        case a.Hover(place):
+            return "Hover" + _at("over", place)
+        case a.Nudge():
+            return "Move the pointer"
+        case a.Drag(start, end):
+            return "Drag" + _at("", start) + _at("to", end)
+        case a.Scroll(direction, amount, place):
+            extent = {"page": " a page", "end": " to the end", "until stopped": " until stopped"}.get(str(amount), "")
+            return f"Scroll {direction}{extent}" + _at("in", place)
+        case a.ScrollTo(target, direction):
+            return f"Scroll {direction}" + _at("to", target)
+        case a.Press(keys, times):
+            chord = "+".join("Ctrl" if key == "primary" else key.capitalize() for key in keys)
+            return f"Press {chord}" + (f" {times} times" if times != 1 else "")
+        case a.Hold(key, down):
+            return f"{'Hold' if down else 'Release'} {key.capitalize()}"
+        case a.Type(text="", into=into):
+            return "Clear" + (_at("", into) or " the field")
+        case a.Type(text, into, secret=secret):
+            return ("Type a password" if secret else f'Type "{shorten(text)}"') + _at("into", into)
+        case a.SetChecked(target, checked):
+            return ("Check" if checked else "Uncheck") + _at("", target)
+        case a.Choose(option, source):
+            return f"Choose {option}" + _at("from", source)
+        case a.Launch(application):
+            return f"Open {application}"
+        case a.SwitchTo(window):
+            return f"Switch to {window}"
+        case a.Arrange(how, window):
+            verb, _, side = how.partition(" ")
+            return f"{verb.capitalize()} {window or 'the window'} {side}".rstrip()
+        case a.ShowDesktop():
+            return "Show the desktop"
+        case a.Browse(url):
+            return f"Go to {url}"
+        case a.OpenPath(path):
+            return f"Open {path}"
+        case a.SaveAs(path):
+            return f"Save as {path}"
+        case a.MakeFolder(path):
+            return f"Create the folder {path}"
+        case a.WriteFile(path):
+            return f"Write {path}"
+        case a.ReadFile(path):
+            return f"Read {path}"
+        case a.ListFolder(path):
+            return f"List {path}"
+        case a.Trash(path):
+            return f"Move {path} to the trash"
+        case a.SaveScreenshot(path):
+            return f"Save a screenshot as {path}"
+        case a.RunCode(code, language):
+            # Never shortened: a yes must cover all that will run.
+            return f"Run {'this Python: ' if language == 'python' else ''}{code}"
+        case a.Check(condition):
+            return f"Verify that {condition}"
+        case _:
+            assert_never(action)
+
+
+def _at(preposition: str, place: Place | None) -> str:
+    return f" {preposition} ".replace("  ", " ") + shorten(str(place), 60) if place else ""

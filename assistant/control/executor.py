@@ -1,0 +1,240 @@
+"""The one executor. Whichever tier thought of an action, it is carried out here."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import assert_never
+
+from assistant.control import aiming, checking, filing, forms, keyboard, opening, pointing, saving, windowing
+from assistant.control.act import Act, Context, Effect, Previewed
+from assistant.control.consent import Ask, Consent
+from assistant.control.lookout import Lookout, Traces
+from assistant.control.privacy import Privacy
+from assistant.control.turns import Turns
+from assistant.core import actions as a
+from assistant.core.conditions import Condition
+from assistant.core.errors import ActionFailed, NotFound, OperateError, ScreenChanged
+from assistant.core.events import Acted, Emit, Event, Thought
+from assistant.core.objectives import Objective, Risk, Step, Tier
+from assistant.core.screen import Screen
+from assistant.core.settings import Settings
+from assistant.core.stop import Stop
+from assistant.core.targets import Match, Target
+from assistant.core.windows import WindowKind
+from assistant.desktop.protocol import Desktop
+from assistant.sight.protocol import Depth, Sight
+
+_ERROR_TITLE = re.compile(r"\b(error|failed|failure|fehler|erreur)\b", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Executor:
+    settings: Settings
+    desktop: Desktop
+    sight: Sight
+    traces: Traces = field(default_factory=Traces)
+    turns: Turns = field(default_factory=Turns)
+
+    def let_go(self) -> None:
+        self.traces.held.clear()
+        self.desktop.hands.release_all()
+
+
+class Execution:
+    """The `Run` of one objective."""
+
+    def __init__(
+        self, executor: Executor, objective: Objective, privacy: Privacy, stop: Stop, emit: Emit, ask: Ask
+    ) -> None:
+        self.objective, self.stop = objective, stop
+        self.settings, self.desktop, self.sight = executor.settings, executor.desktop, executor.sight
+        self.steps: list[Step] = []
+        self.model_calls = 0
+        self.is_answer = False
+        self._privacy, self._publish, self._turns = privacy, emit, executor.turns
+        self._attempts = 0
+        self._interruptions = self._turns.interruptions
+        lookout = Lookout(self.desktop, self.sight, executor.traces, stop, self.emit, self.settings.preview)
+        consent = Consent(objective, lambda question, stop: ask(privacy.scrubbed(question), stop), stop)
+        self._context = Context(
+            objective,
+            self.settings,
+            stop,
+            self.emit,
+            self.desktop,
+            self.sight,
+            lookout,
+            consent,
+            privacy,
+            executor.traces,
+            self.steps,
+        )
+
+    def do(self, action: a.Action, tier: Tier, *, named: bool = False) -> Step:
+        if tier is not Tier.PLANNER:
+            return self._do(action, tier, named)
+        with self._turns.yielding(self.stop):
+            interrupted, self._interruptions = (
+                self._interruptions != self._turns.interruptions,
+                self._turns.interruptions,
+            )
+            if interrupted and not isinstance(action, a.FileAction | a.RunCode | a.Check):
+                raise ScreenChanged("You used the desktop meanwhile, so I must look again.")
+            return self._do(action, tier, named)
+
+    def look(self, depth: Depth = Depth.WINDOW) -> Screen:
+        self._interruptions = self._turns.interruptions
+        return self._context.lookout.look(depth)
+
+    def locate(self, target: Target) -> Match:
+        match = aiming.locate(self._context, target)
+        return match if self.settings.preview else aiming.reach(self._context, target, match)
+
+    def holds(self, condition: Condition, timeout: float = 0.0) -> bool:
+        return checking.holds(self._context, condition, timeout)
+
+    def path(self, path: Path) -> Path:
+        return self._context.path(path)
+
+    def confirm(self, question: str, risk: Risk | None = None) -> None:
+        self._context.consent.confirm(question, risk)
+
+    def choose(self, question: str, options: Sequence[str]) -> int:
+        return self._context.consent.choose(question, options)
+
+    def inquire(self, question: str) -> str:
+        return self._context.consent.inquire(question)
+
+    def answer(self) -> None:
+        self.is_answer = True
+
+    def emit(self, event: Event) -> None:
+        self.model_calls += isinstance(event, Thought)
+        self._publish(replace(self._privacy.scrubbed(event), id=self.objective.id))
+
+    def hide(self, text: str) -> None:
+        self._privacy.hide(text)
+
+    def scrub(self, text: str) -> str:
+        return self._privacy.scrub(text)
+
+    def check_ending(self) -> None:
+        """An error dialog that the last action brought up shows that it failed, whatever a tier believes."""
+        last = self.steps[-1] if self.steps else None
+        if last and (after := last.window_after) and not (last.window and last.window.id == after.id):
+            if after.kind is WindowKind.DIALOG and _ERROR_TITLE.search(after.title):
+                raise ActionFailed(f'That brought up "{after.title}". Say "read this window" to hear it.')
+
+    def _do(self, action: a.Action, tier: Tier, named: bool) -> Step:
+        self.stop.check()
+        if self.desktop.locked():
+            raise ActionFailed("The screen is locked. Unlock it first.")
+        self._attempts += 1
+        act = Act(self._context, action, tier, named, self._attempts)
+        started, window = time.perf_counter(), self.desktop.active_window()
+        try:
+            effect = self._effect(act)
+        except OperateError as error:
+            if act.begun:
+                self.emit(
+                    Acted(
+                        act.number,
+                        act.description,
+                        False,
+                        str(error),
+                        False,
+                        time.perf_counter() - started,
+                        self._picture(tier),
+                    )
+                )
+            raise
+        step = Step(
+            act.action,
+            tier,
+            act.description,
+            time.perf_counter() - started,
+            self.scrub(effect.report),
+            self.scrub(effect.output),
+            effect.verified,
+            effect.changed,
+            act.match.element if act.match else None,
+            window,
+            self.desktop.active_window(),
+            act.match.screen if act.match else None,
+        )
+        self.steps.append(step)
+        self.emit(
+            Acted(act.number, step.description, True, step.report, step.verified, step.seconds, self._picture(tier))
+        )
+        return step
+
+    def _effect(self, act: Act) -> Effect:
+        try:
+            try:
+                return _perform(act, act.action)
+            except ActionFailed as error:
+                # What a previewed step would have brought up is not there, so later ones can only be named.
+                if not (self.settings.preview and self.steps and isinstance(error, NotFound)):
+                    raise
+                act.begin()
+                raise
+            except OSError as error:
+                raise ActionFailed(f"{act.description} failed: {error.strerror or error}.") from error
+        except Previewed:
+            return Effect()
+
+    def _picture(self, tier: Tier) -> Screen | None:
+        wanted = tier is Tier.PLANNER or self.objective.strict
+        return self._context.lookout.look(Depth.PIXELS) if wanted and not self.stop else None
+
+
+def _perform(act: Act, action: a.Action) -> Effect:
+    match action:
+        case a.Click():
+            return pointing.click(act, action)
+        case a.Hover():
+            return pointing.hover(act, action)
+        case a.Nudge():
+            return pointing.nudge(act, action)
+        case a.Drag():
+            return pointing.drag(act, action)
+        case a.Scroll():
+            return pointing.scroll(act, action)
+        case a.ScrollTo():
+            return pointing.scroll_to(act, action)
+        case a.Press():
+            return keyboard.press(act, action)
+        case a.Hold():
+            return keyboard.hold(act, action)
+        case a.Type():
+            return keyboard.type_text(act, action)
+        case a.SetChecked():
+            return forms.set_checked(act, action)
+        case a.Choose():
+            return forms.choose(act, action)
+        case a.Launch():
+            return opening.launch(act, action)
+        case a.Browse():
+            return opening.browse(act, action)
+        case a.OpenPath():
+            return opening.open_path(act, action)
+        case a.SwitchTo():
+            return windowing.switch_to(act, action)
+        case a.Arrange():
+            return windowing.arrange(act, action)
+        case a.ShowDesktop():
+            return windowing.show_desktop(act, action)
+        case a.SaveAs():
+            return saving.save_as(act, action)
+        case a.MakeFolder() | a.WriteFile() | a.ReadFile() | a.ListFolder() | a.Trash() | a.SaveScreenshot():
+            return filing.on_file(act, action)
+        case a.RunCode():
+            return filing.run_code(act, action)
+        case a.Check():
+            return checking.check(act, action)
+        case _:
+            assert_never(action)

@@ -1,0 +1,99 @@
+"""Actions on files, and commands, that need no application."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from assistant.control.act import Act, Effect
+from assistant.core import actions as a
+from assistant.core.errors import ActionFailed
+from assistant.core.objectives import Risk, Tier
+from assistant.core.text import shorten
+from assistant.system import files
+
+_SPOKEN_NAMES = 20
+_PICTURE_FORMATS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg"}
+
+
+def on_file(act: Act, action: a.FileAction) -> Effect:
+    context, path = act.context, act.context.path(action.path)
+    match action:
+        case a.MakeFolder():
+            act.begin()
+            made = files.make_folder(path)
+            return Effect(f"Created {path}." if made else f"{path} is already there.", verified=path.is_dir())
+        case a.WriteFile(text=text):
+            begin_writing(act, path)
+            context.privacy.release(text)
+            return _write(path, text.encode())
+        case a.SaveScreenshot():
+            from assistant.sight.pictures import encode
+
+            path = path if path.suffix else path.with_suffix(".png")
+            if path.suffix.lower() not in _PICTURE_FORMATS:
+                raise ActionFailed(f"A screenshot cannot be saved as {path.suffix}. Name a .png or .jpg file.")
+            begin_writing(act, path)
+            context.lookout.settle()
+            return _write(path, encode(context.desktop.grab(), _PICTURE_FORMATS[path.suffix.lower()]))
+        case a.ReadFile():
+            act.begin()
+            text = files.read(path, context.settings.shell.output_characters)
+            return Effect(shorten(text, 1000) or f"{path} is empty.", text, verified=True)
+        case a.ListFolder():
+            act.begin()
+            names = files.names_in(path)
+            more = f" and {len(names) - _SPOKEN_NAMES} more" if len(names) > _SPOKEN_NAMES else ""
+            report = f"{path} holds {', '.join(names[:_SPOKEN_NAMES]) or 'nothing'}{more}."
+            return Effect(report, "\n".join(names)[: context.settings.shell.output_characters], verified=True)
+        case a.Trash():
+            files.check_exists(path)
+            act.action = replace(action, path=path)
+            act.begin(lambda: Risk.DELETE)
+            files.trash(path)
+            return Effect(f"Moved {path} to the trash.", verified=not path.exists())
+
+
+def begin_writing(act: Act, path: Path) -> None:
+    """Naming a file is no yes to overwriting it: the user may not know that it is there."""
+    if not (act.context.settings.preview and act.context.steps):
+        files.check_writable(path)
+    act.named = False
+    act.begin(lambda: Risk.OVERWRITE if path.exists() else _planted(act, path), detail=_detail(path))
+
+
+def run_code(act: Act, action: a.RunCode) -> Effect:
+    from assistant.system import sandbox, shell
+
+    context = act.context
+    sandboxed = action.sandboxed and sandbox.available()
+    grants = [*map(str, action.folders), *(["the network"] if action.network else [])]
+    if sandboxed:
+        detail = "It runs in the sandbox" + (f", with access to {' and '.join(grants)}." if grants else ".")
+    else:
+        detail = "It runs with no sandbox, and can reach all your files."
+    act.begin(lambda: Risk.RUN, detail=detail, contained=sandboxed and not grants)
+    done = shell.run_code(action, context.settings.shell, context.desktop.environment, context.stop)
+    output = done.output.strip()
+    if action.background and done.exit_status is None:
+        return Effect("It is running.", output)
+    if done.exit_status != 0:
+        how = "ran out of time" if done.exit_status is None else f"failed with status {done.exit_status}"
+        raise ActionFailed(f"The command {how}. {output[-2000:]}".rstrip())
+    return Effect(output[:2000] or "The command printed nothing.", output)
+
+
+def _write(path: Path, content: bytes) -> Effect:
+    files.write(path, content)
+    return Effect(f"Saved {path}.", verified=path.read_bytes() == content)
+
+
+def _planted(act: Act, path: Path) -> Risk | None:
+    """A new file in a settings or start-up folder is code that runs later."""
+    hidden = any(part.startswith(".") or part in ("bin", "Startup", "LaunchAgents") for part in path.parts)
+    in_work_folder = path.resolve().is_relative_to(act.context.settings.shell.work_folder.resolve())
+    return Risk.RUN if hidden and not in_work_folder and act.tier is Tier.PLANNER else None
+
+
+def _detail(path: Path) -> str:
+    return f"That overwrites {path}." if path.exists() else f"Other programs may run what is in {path}."

@@ -1,0 +1,137 @@
+"""Checkboxes and choices. Asking for what is already so changes nothing."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from assistant.control import policy
+from assistant.control.act import Act, Context, Effect
+from assistant.control.aiming import click_at, find, locate, move, reach
+from assistant.control.pointing import turn_wheel
+from assistant.control.windowing import expecting_window
+from assistant.core.actions import Choose, Direction, SetChecked
+from assistant.core.errors import ActionFailed, NotFound
+from assistant.core.screen import Role, State
+from assistant.core.targets import Match, Target
+from assistant.core.text import fold
+from assistant.core.windows import WindowKind
+
+_TOGGLES = (Role.CHECKBOX, Role.RADIO)
+_MOST_PAGES = 40
+
+
+def set_checked(act: Act, action: SetChecked) -> Effect:
+    target = replace(action.target, role=action.target.role or Role.CHECKBOX)
+    return _toggle(act, target, locate(act.context, target), action.checked)
+
+
+def choose(act: Act, action: Choose) -> Effect:
+    context, option = act.context, Target(action.option)
+    if action.source is None or not (lists := _lists(context, action.source)):
+        return _pick(act, option, locate(context, _in_group(context, option, action.source)))
+    act.match = source = locate(context, lists)
+    if fold(source.element.value) == fold(action.option):
+        act.begin()
+        return Effect(f"{action.option} was already chosen.", verified=True, changed=False)
+    act.begin()
+    source = reach(context, lists, source)
+    if State.EXPANDED not in source.element.states:
+        click_at(context, source.element.box.center)
+        context.lookout.settle()
+    try:
+        effect = _pick(act, option, _in_open_list(context, option, source))
+    except NotFound:
+        if context.lookout.popup_open():
+            context.desktop.hands.press(("escape",), context.stop)
+        raise
+    act.match = source
+    return replace(effect, verified=_holds(context, source, action.option))
+
+
+def _toggle(act: Act, target: Target, match: Match, wanted: bool) -> Effect:
+    context, word = act.context, "checked" if wanted else "unchecked"
+    act.match = match
+    if match.hidden and (State.CHECKED in match.element.states) is wanted:
+        state: bool | None = wanted
+    else:
+        act.begin()
+        act.match = match = reach(context, target, match)
+        state = context.sight.is_checked(match.element)
+    act.begin()
+    if state is wanted:
+        return Effect(f"{match.element.text or target} was already {word}.", verified=True, changed=False)
+    if state is None:
+        context.consent.confirm(f'I cannot tell whether "{target}" is checked. Click it anyway?')
+    if match.element.role not in _TOGGLES:
+        act.begin(lambda: policy.click_risk(match.element, match.screen))
+    in_menu = context.lookout.popup_open()
+    click_at(context, match.element.box.center)
+    if state is None or in_menu:
+        return Effect(changed=context.lookout.settle())
+
+    def toggled() -> bool:
+        return context.sight.is_checked(context.sight.refresh(match.element) or match.element) is wanted
+
+    if not context.stop.poll(toggled, context.settings.control.check_seconds):
+        raise ActionFailed(f'I clicked "{target}", but it is not {word}. It may be locked by another setting.')
+    return Effect(verified=True, changed=True)
+
+
+def _lists(context: Context, source: Target) -> Target | None:
+    """The source as something that opens, unless it only names a group of choices that are in view."""
+    for target in (source,) if source.role else (replace(source, role=Role.DROPDOWN), source):
+        if any(
+            each.element.role in (Role.DROPDOWN, Role.MENU, Role.BUTTON) or target.role
+            for each in find(context, target)
+        ):
+            return target
+    return None
+
+
+def _in_group(context: Context, option: Target, source: Target | None) -> Target:
+    if source is None:
+        return option
+    label = locate(context, source)
+    return replace(option, neighbours=(label.element.text,))
+
+
+def _in_open_list(context: Context, option: Target, source: Match) -> Match:
+    """A long list that accessibility does not describe is paged through, down and then up."""
+    for direction in (Direction.DOWN, Direction.UP):
+        for _ in range(_MOST_PAGES):
+            popups = [each for each in context.desktop.windows() if each.kind is WindowKind.POPUP and not each.own]
+            target = replace(option, within="menu") if popups else option
+            if find(context, target):
+                return replace(locate(context, target), route=())
+            if not popups:
+                break
+            move(context, popups[0].box.center)
+            if not turn_wheel(context, direction, 3):
+                break
+    raise NotFound(f'"{source.element.text}" offers no "{option}". Open it to see its choices.')
+
+
+def _pick(act: Act, option: Target, match: Match) -> Effect:
+    context = act.context
+    if match.element.role in _TOGGLES:
+        return _toggle(act, option, match, True)
+    act.match = match
+    act.begin(lambda: policy.click_risk(match.element, match.screen))
+    shown = reach(context, option, match).element
+    with expecting_window(context, shown.text.endswith(("…", "..."))):
+        click_at(context, shown.box.center)
+    return Effect(changed=context.lookout.settle())
+
+
+def _holds(context: Context, source: Match, option: str) -> bool:
+    if source.element.role is not Role.DROPDOWN or not source.element.value:
+        return False
+
+    def moved_on() -> str | None:
+        fresh = context.sight.refresh(source.element)
+        return fresh.value if fresh and fresh.value != source.element.value else None
+
+    value = context.stop.poll(moved_on, 1.0)
+    if value is None and context.sight.refresh(source.element):
+        raise ActionFailed(f'"{source.element.text}" still shows "{source.element.value}". Try choosing again.')
+    return fold(value or "") == fold(option)

@@ -1,0 +1,213 @@
+"""Pressing keys and typing."""
+
+from __future__ import annotations
+
+import functools
+import re
+from dataclasses import replace
+
+from assistant.control import policy
+from assistant.control.act import Act, Context, Effect
+from assistant.control.aiming import aim, click_at, locate, reach
+from assistant.control.privacy import SECRET_LABEL
+from assistant.control.windowing import expecting_window
+from assistant.core.actions import Hold, Press, Type
+from assistant.core.errors import ActionFailed
+from assistant.core.keys import MODIFIERS, key_name
+from assistant.core.objectives import Tier
+from assistant.core.screen import Element, Focus, Role, Source, State
+from assistant.core.targets import Target
+from assistant.core.text import shorten
+from assistant.core.windows import Purpose, Window
+
+_MOST_REPEATS = 1000
+_BATCH = 100  # characters between checks that the same window still has the focus
+_OPENS_DIALOG = ({"primary", "o"}, {"primary", "shift", "s"}, {"primary", "p"})
+
+
+def press(act: Act, action: Press) -> Effect:
+    context = act.context
+    _check_keys(action.keys)
+    if not 1 <= action.times <= _MOST_REPEATS:
+        raise ActionFailed(f"A key can be pressed 1 to {_MOST_REPEATS} times at once.")
+    _begin_chord(act, action.keys)
+    chord = {"primary" if key == "ctrl" else key for key in action.keys}
+    context.lookout.before_input()
+    with expecting_window(context, chord in _OPENS_DIALOG):
+        for _ in range(action.times):
+            context.desktop.hands.press(action.keys, context.stop)
+    context.lookout.after_input()
+    context.traces.line = ""
+    # A command's key may be the whole objective, so the wait is left to whoever next needs the screen.
+    return Effect(changed=None if act.tier is Tier.COMMAND else context.lookout.settle())
+
+
+def hold(act: Act, action: Hold) -> Effect:
+    _check_keys((action.key,))
+    held = act.context.traces.held
+    if action.down:
+        _begin_chord(act, (action.key,))
+        held.add(action.key)
+    else:
+        act.begin()
+        held.discard(action.key)
+    act.context.desktop.hands.hold(action.key, action.down)
+    return Effect()
+
+
+def type_text(act: Act, action: Type) -> Effect:
+    context = act.context
+    text = context.privacy.fill(action.text).replace("\r\n", "\n")
+    if action.into:
+        _enter_field(act, action)
+    window = context.lookout.keyboard_window()
+    if window is None and not context.settings.preview:
+        raise ActionFailed("There is no window to type into. Open an application first.")
+    before = context.sight.focus()
+    secret = _classify(act, action, before)
+    act.begin(lambda: policy.text_risk(text, context.traces.held, _keyboard(context, window, before)))
+    context.lookout.keyboard_window()
+    context.lookout.before_input()
+    if action.replace:
+        _clear(context, window)
+    send_text(context, text)
+    context.traces.line = "" if secret else (context.traces.line + action.text).rpartition("\n")[2][-500:]
+    return _arrival(context, action, text, before, window)
+
+
+def send_text(context: Context, text: str) -> None:
+    window = context.desktop.active_window()
+    for start in range(0, len(text), _BATCH):
+        now = context.desktop.active_window()
+        if window and start and not (now and now.focused and window.id in (now.id, now.parent)):
+            raise ActionFailed(f'"{window.title}" lost the focus, so I stopped typing after {start} characters.')
+        context.desktop.hands.type(text[start : start + _BATCH], context.stop)
+    context.lookout.after_input()
+
+
+def _check_keys(keys: tuple[str, ...]) -> None:
+    for key in keys:
+        if key_name(key) != key:
+            raise ActionFailed(f'There is no key called "{key}". Name one such as enter, tab or f5.')
+
+
+def _begin_chord(act: Act, keys: tuple[str, ...]) -> None:
+    context = act.context
+    window = context.lookout.keyboard_window()
+    chord = {*keys, *context.traces.held}
+    at_prompt = window is not None and window.purpose in (Purpose.TERMINAL, Purpose.LAUNCHER)
+    line = context.traces.line if at_prompt and not chord.issubset(MODIFIERS) else ""
+    act.begin(
+        lambda: policy.chord_risk(chord, _keyboard(context, window, context.sight.focus())),
+        detail=f"That runs: {line}" if line else "",
+    )
+    context.lookout.keyboard_window()
+
+
+def _keyboard(context: Context, window: Window | None, focus: Focus | None) -> policy.Keyboard:
+    look = functools.cache(context.lookout.glance)
+    return policy.Keyboard(window, focus.element if focus else None, look, context.lookout.popup_open())
+
+
+def _enter_field(act: Act, action: Type) -> None:
+    context, place = act.context, action.into
+    assert place is not None
+    if isinstance(place, Target) and place.role is None:
+        place = replace(place, role=Role.FIELD)
+    act.match = match = locate(context, place)
+    _classify(act, action, Focus(match.element))
+    act.begin(lambda: policy.click_risk(match.element, match.screen))
+    act.match = match = reach(context, place, match)
+    if State.FOCUSED in match.element.states:
+        return
+    click_at(context, aim(place, match))
+    if match.element.source is not Source.ACCESSIBILITY or match.element.role not in (Role.FIELD, Role.PASSWORD):
+        return
+
+    def focused() -> bool:
+        focus = context.sight.focus()
+        return focus is not None and focus.element.role is match.element.role and _overlap(focus, match.element)
+
+    if not context.stop.poll(focused, context.settings.control.check_seconds):
+        raise ActionFailed(f'"{place}" did not take the focus, so I typed nothing. Click it, then try again.')
+    context.traces.unsettled = None  # the focus was the reaction to wait for
+    context.lookout.follow()
+    if match.element.value and not action.replace:
+        context.desktop.hands.press(("primary", "end"), context.stop)  # the click left the caret mid-text
+
+
+def _overlap(focus: Focus, element: Element) -> bool:
+    same = element.handle is not None and focus.element.handle == element.handle
+    return same or focus.element.box.intersection(element.box).area > 0
+
+
+def _classify(act: Act, action: Type, focus: Focus | None) -> bool:
+    """Whether this text is a password. From here on it is hidden for good, or free to be shown."""
+    context = act.context
+    labels = [str(action.into or "")]
+    if focus:
+        prompt = (focus.text or "").rstrip().rpartition("\n")[2] if focus.element.role is Role.TERMINAL else ""
+        labels += [focus.element.text, prompt]
+    elif context.steps and (clicked := context.steps[-1].element):
+        labels.append(clicked.text)
+    in_document = focus is not None and State.MULTILINE in focus.element.states and focus.element.role is Role.FIELD
+    secret = (
+        action.secret
+        or (isinstance(act.action, Type) and act.action.secret)
+        or (focus is not None and focus.element.role is Role.PASSWORD)
+        or (not in_document and any(SECRET_LABEL.search(label) for label in labels))
+    )
+    if secret:
+        context.privacy.hide(action.text)
+        act.action = replace(action, secret=True)
+    elif not (context.settings.preview and context.steps):  # in a preview, the field may not be there yet
+        context.privacy.release(action.text)
+    return secret
+
+
+def _clear(context: Context, window: Window | None) -> None:
+    at_prompt = window is not None and window.purpose is Purpose.TERMINAL
+    for chord in (("ctrl", "e"), ("ctrl", "u")) if at_prompt else (("primary", "a"), ("backspace",)):
+        context.desktop.hands.press(chord, context.stop)
+
+
+def _arrival(context: Context, action: Type, text: str, before: Focus | None, window: Window | None) -> Effect:
+    """Read the text back where the field can be read; elsewhere something must at least have changed."""
+    readable = before is not None and before.text is not None and before.element.role is Role.FIELD
+    if before and readable and not re.search(r"[\t\n]", text if State.MULTILINE not in before.element.states else ""):
+        wanted = _expected(before, text, action.replace)
+        now = context.stop.poll(lambda: _read_back(context, before, wanted), context.settings.control.check_seconds)
+        if now is not None:
+            if now.text == wanted:
+                context.traces.unsettled = None if State.MULTILINE in now.element.states else context.traces.unsettled
+            return Effect(verified=now.text == wanted, changed=True)
+        if context.lookout.settle():
+            return Effect(changed=True)
+    elif (changed := context.lookout.settle()) or not text.strip() or _shows_nothing(action, window):
+        return Effect(changed=changed)
+    name = shorten(window.title, 40) if window else "the window"
+    raise ActionFailed(f'The text did not appear in "{name}". Click a field that takes text, then try again.')
+
+
+def _expected(before: Focus, text: str, replaces: bool) -> str:
+    old = before.text or ""
+    caret = len(old) if before.caret is None else before.caret
+    start, end = (0, len(old)) if replaces else before.selection or (caret, caret)
+    return old[:start] + text + old[end:]
+
+
+def _read_back(context: Context, before: Focus, wanted: str) -> Focus | None:
+    """The field once it holds what it should, or has come to rest on something else, as completion may make it."""
+    now = context.sight.focus()
+    if now is None or now.text == wanted:
+        return now
+    if now.text == before.text:
+        return None
+    context.sight.settle(None, context.stop)
+    later = context.sight.focus()
+    return later if later and later.text in (now.text, wanted) else None
+
+
+def _shows_nothing(action: Type, window: Window | None) -> bool:
+    """A terminal hides a password, and a calculator a leading zero."""
+    return action.secret or (window is not None and window.purpose in (Purpose.TERMINAL, Purpose.CALCULATOR))

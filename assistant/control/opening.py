@@ -1,0 +1,161 @@
+"""Opening applications, web pages and files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from assistant.control.act import Act, Context, Effect
+from assistant.control.aiming import click_at
+from assistant.control.keyboard import send_text
+from assistant.control.risky_words import label_risk
+from assistant.control.windowing import newcomers, user_windows
+from assistant.core.actions import Browse, Launch, OpenPath
+from assistant.core.errors import ActionFailed, NotFound
+from assistant.core.objectives import Risk
+from assistant.core.text import shorten
+from assistant.core.windows import Purpose, Window, WindowKind
+from assistant.desktop.protocol import Application
+from assistant.sight.protocol import Depth
+
+_REUSE_SECONDS = 4.0  # a running application may show the window it has, and open none
+_UNTITLED = re.compile(r"untitled|unsaved|unnamed|new (document|file|\d)|unbenannt|sans (nom|titre)|sin t.tulo", re.I)
+_OFFERS_RECOVERY = re.compile(r"\b(restore|recover)", re.I)
+_LOAD_ERROR = re.compile(r"\b(ERR|DNS_PROBE)_[A-Z_]{4,}|^(Unable to connect|Server Not Found|Problem loading page)\b")
+
+
+def launch(act: Act, action: Launch) -> Effect:
+    context, applications = act.context, act.context.desktop.applications
+    application = _one_application(context, action.application)
+    act.action = Launch(application.name) if context.settings.preview else action
+    act.begin(lambda: Risk.DISCARD if label_risk(application.name) is Risk.DISCARD else None)
+    window = _opened(
+        context, lambda: applications.launch(application), lambda each: applications.owns(application, each)
+    )
+    if window is None:
+        raise ActionFailed(f"{application.name} was started but showed no window. Try starting it yourself to see why.")
+    if application.purpose is Purpose.EDITOR:
+        _new_document(context, application)
+    return Effect(f"Opened {application.name}.", verified=True, changed=True)
+
+
+def browse(act: Act, action: Browse) -> Effect:
+    context, url = act.context, action.url
+    # Other schemes run code (javascript:) or start arbitrary programs.
+    if not url.isprintable() or urlsplit(url).scheme not in ("http", "https", "file", "about"):
+        raise ActionFailed(f'"{shorten(url)}" is not a web address. Give one that starts with http or https.')
+    act.begin()
+    window = context.lookout.front()
+    if window and window.purpose is Purpose.BROWSER and window.kind is WindowKind.NORMAL and _to_address_bar(context):
+        context.lookout.before_input()
+        send_text(context, url)
+        for key in ("delete", "enter"):  # Delete drops a completion from the browser's history
+            context.desktop.hands.press((key,), context.stop)
+        title = window.title
+        context.stop.poll(lambda: (now := context.desktop.active_window()) and now.title != title, _REUSE_SECONDS)
+        context.lookout.after_input()
+    elif not _opened(context, lambda: context.desktop.applications.open(url), lambda w: w.purpose is Purpose.BROWSER):
+        raise ActionFailed("No browser window opened. Check that a default browser is set.")
+    if any(_LOAD_ERROR.search(each.text) for each in context.lookout.glance().elements):
+        raise ActionFailed(f"The browser could not load {url}. Check the address and the connection.")
+    return Effect(changed=True)
+
+
+def open_path(act: Act, action: OpenPath) -> Effect:
+    context, path = act.context, act.context.path(action.path)
+    if not path.exists():
+        raise NotFound(f"{path} does not exist. Check its name and folder.")
+    act.begin()
+
+    def shows_it(window: Window) -> bool:
+        return path.stem.lower() in window.title.lower() or window.id not in known
+
+    known = {window.id for window in context.desktop.windows()}
+    window = _opened(context, lambda: context.desktop.applications.open(path), shows_it)
+    if window is None:
+        raise ActionFailed(f"No window opened for {path}. Check that it has a default application.")
+    return Effect(f"Opened {path}.", verified=path.stem.lower() in window.title.lower(), changed=True)
+
+
+def _one_application(context: Context, name: str) -> Application:
+    found = context.desktop.applications.find(name)
+    if not found:
+        raise NotFound(f'No application called "{name}" is installed. Use the name in your applications menu.')
+    if len(found) == 1:
+        return found[0]
+    return found[context.consent.choose(f'Which "{name}"? Say its number.', [each.name for each in found])]
+
+
+def _opened(context: Context, start: Callable[[], None], belongs: Callable[[Window], bool]) -> Window | None:
+    """Start something, and bring the window in which it turns up to the front."""
+    context.lookout.settle()
+    before = {window.id: window for window in user_windows(context)}
+    running = [window for window in before.values() if belongs(window)]
+    context.stop.check()
+    start()
+
+    def shown() -> Window | None:
+        for window in user_windows(context):
+            old = before.get(window.id)
+            if window.visible and (old is None or old.title != window.title) and belongs(window):
+                return window
+        return None
+
+    seconds = _REUSE_SECONDS if running else context.settings.control.launch_seconds
+    window = context.stop.poll(shown, seconds) or next(iter(running), None)
+    if window:
+        window = context.lookout.activate(window)
+        context.sight.settle(None, context.stop)
+    return window
+
+
+def _new_document(context: Context, editor: Application) -> None:
+    """Typing must never land in a document that was restored or already open."""
+    window = context.lookout.follow()
+    if window and window.kind is WindowKind.DIALOG:
+        _accept_recovery(context, editor)
+    if _is_blank(context):
+        return
+    context.lookout.keyboard_window()
+    context.lookout.before_input()
+    context.desktop.hands.press(("primary", "n"), context.stop)
+    if not context.stop.poll(lambda: _is_blank(context), context.settings.control.check_seconds):
+        raise ActionFailed(f"{editor.name} did not give me a new, empty document. Start one, then say what to type.")
+    context.lookout.settle()
+
+
+def _accept_recovery(context: Context, editor: Application) -> None:
+    """Refusing an offer to restore a crashed session would lose that work; accepting it loses nothing."""
+    elements = context.lookout.look(Depth.WINDOW).elements
+    accept = [each for each in elements if re.fullmatch(r"yes|restore|recover", each.text, re.I)]
+    if len(accept) != 1 or not any(_OFFERS_RECOVERY.search(each.text) for each in elements):
+        raise ActionFailed(f"{editor.name} is asking you something first. Answer it, then go on.")
+    opened = newcomers(context)
+    click_at(context, accept[0].box.center)
+    context.stop.poll(lambda: any(window.focused for window in opened()), context.settings.control.check_seconds)
+    context.lookout.after_input()
+    context.lookout.settle()
+    context.lookout.follow()
+
+
+def _is_blank(context: Context) -> bool:
+    window, focus = context.lookout.follow(), context.sight.focus()
+    if window is None or window.kind is not WindowKind.NORMAL or (focus and focus.text):
+        return False
+    if _UNTITLED.search(window.title):
+        return not re.search(r"^\s*[*•●]|[*•●]\s*([-–—]|$)", window.title)  # the sign of unsaved changes
+    return focus is not None and focus.text == "" and not re.search(r"\w\.\w{1,5}\b|[/\\]", window.title)
+
+
+def _to_address_bar(context: Context) -> bool:
+    """False in a browser window that has none, where the address would be typed into the page."""
+    context.lookout.keyboard_window()
+    context.lookout.before_input()
+    context.desktop.hands.press(("primary", "l"), context.stop)
+    changed = context.lookout.settle()
+    focus, window = context.sight.focus(), context.desktop.active_window()
+    if focus and window:
+        near_top = focus.element.box.top - window.box.top < 6 * focus.element.box.height
+        return near_top and bool(re.search(r"address|search|url|adress", focus.element.text, re.I))
+    return bool(changed)

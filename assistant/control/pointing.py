@@ -1,0 +1,146 @@
+"""Clicking, dragging and scrolling."""
+
+from __future__ import annotations
+
+from assistant.control import policy
+from assistant.control.act import Act, Context, Effect
+from assistant.control.aiming import aim, check_reachable, click_at, find, locate, move, reach
+from assistant.control.windowing import expecting_window
+from assistant.core.actions import Button, Click, Direction, Drag, Hover, Nudge, Scroll, ScrollTo
+from assistant.core.errors import ActionFailed, NotFound
+from assistant.core.geometry import Point
+from assistant.core.screen import Role
+from assistant.core.targets import Place, Spot
+
+_NOTCH_PIXELS = 130  # a little more than most applications scroll, so that a page skips nothing
+_MOST_PAGES = 200
+_DRAG_MOVES = 12
+_DRAG_MOVE_SECONDS = 0.015  # toolkits tell a drag from a click by motion over time
+_GLIDE_SECONDS = 0.15
+_WHEEL = {Direction.UP: (0, -1), Direction.DOWN: (0, 1), Direction.LEFT: (-1, 0), Direction.RIGHT: (1, 0)}
+
+
+def click(act: Act, action: Click) -> Effect:
+    context = act.context
+    place = action.place or Spot(context.desktop.hands.pointer())
+    act.match = match = locate(context, place)
+    act.begin(lambda: policy.click_risk(match.element, match.screen, action.button, action.count))
+    act.match = match = reach(context, place, match)
+    promises_dialog = match.element.text.endswith(("…", "...")) and match.element.role in (Role.MENU_ITEM, Role.BUTTON)
+    with expecting_window(context, promises_dialog):
+        click_at(context, aim(place, match), action.button, action.count)
+    return Effect(changed=context.lookout.settle())
+
+
+def hover(act: Act, action: Hover) -> Effect:
+    act.match = locate(act.context, action.place)
+    act.begin()
+    point = aim(action.place, reach(act.context, action.place, act.match))
+    act.context.lookout.before_input()
+    move(act.context, point)
+    return Effect(changed=act.context.lookout.settle())
+
+
+def nudge(act: Act, action: Nudge) -> Effect:
+    act.begin()
+    here = act.context.desktop.hands.pointer()
+    wanted = Point(here.x + action.dx, here.y + action.dy)
+    nearest = (
+        Point(min(max(wanted.x, box.left), box.right - 1), min(max(wanted.y, box.top), box.bottom - 1))
+        for box in (monitor.box for monitor in act.context.desktop.monitors())
+    )
+    move(act.context, min(nearest, key=lambda point: abs(point.x - wanted.x) + abs(point.y - wanted.y)))
+    return Effect()
+
+
+def drag(act: Act, action: Drag) -> Effect:
+    context, hands = act.context, act.context.desktop.hands
+    origin = action.start or Spot(hands.pointer())
+    source = locate(context, origin)
+    act.match = goal = locate(context, action.end)
+    act.begin(lambda: policy.drop_risk(goal.element, goal.screen))
+    act.match = source = reach(context, origin, source)
+    start, end = aim(origin, source), aim(action.end, reach(context, action.end, goal))
+    for point in (start, end):
+        check_reachable(context, point)
+    context.lookout.before_input()
+    move(context, start)
+    hands.button(Button.LEFT, True)
+    try:
+        for step in range(1, _DRAG_MOVES + 1):
+            share = step / _DRAG_MOVES
+            move(context, Point(round(start.x + (end.x - start.x) * share), round(start.y + (end.y - start.y) * share)))
+            context.stop.wait(_DRAG_MOVE_SECONDS)
+        context.sight.settle(None, context.stop, timeout=1.0)
+        move(context, Point(end.x + 1, end.y))  # a drop target accepts only after a move within it
+        context.sight.settle(None, context.stop, timeout=1.0)
+    finally:
+        hands.button(Button.LEFT, False)
+    return Effect(changed=context.lookout.settle())
+
+
+def scroll(act: Act, action: Scroll) -> Effect:
+    context = act.context
+    if action.place:
+        act.match = locate(context, action.place)
+    act.begin()
+    page = _point_at(act, action.place)
+    match action.amount:
+        case "until stopped":
+            while turn_wheel(context, action.direction, 1):
+                context.stop.wait(_GLIDE_SECONDS)
+            return Effect("That is the end.")
+        case "end":
+            moved = (
+                turn_wheel(context, action.direction, page * 2 ** min(turn + 2, 6)) for turn in range(_MOST_PAGES // 10)
+            )
+            if all(moved):
+                return Effect("It goes on further than I scrolled.", changed=True)
+            return Effect(verified=True)
+        case amount:
+            changed = turn_wheel(context, action.direction, page if amount == "page" else amount)
+            return Effect("" if changed else f"It does not scroll further {action.direction}.", changed=changed)
+
+
+def scroll_to(act: Act, action: ScrollTo) -> Effect:
+    context = act.context
+    act.begin()
+    for _ in range(_MOST_PAGES):
+        sure = (each for each in find(context, action.target) if each.confidence >= context.settings.confirm_threshold)
+        if match := next((each for each in sure if not each.route), None):
+            act.match = reach(context, action.target, match)
+            return Effect(verified=True)
+        if not turn_wheel(context, action.direction, max(1, _point_at(act, None) * 2 // 3)):
+            break
+    raise NotFound(f'I scrolled {action.direction} as far as it goes and did not see "{action.target}".')
+
+
+def turn_wheel(context: Context, direction: Direction, notches: int) -> bool:
+    """Whether anything moved."""
+    context.lookout.before_input()
+    for _ in range(notches):
+        context.stop.check()
+        context.desktop.hands.wheel(*_WHEEL[direction])
+    return bool(context.lookout.settle())
+
+
+def _point_at(act: Act, place: Place | None) -> int:
+    """Put the pointer over what should scroll, since the wheel goes there. Gives the notches in a page."""
+    context = act.context
+    window = context.lookout.front()
+    if window is None:
+        raise ActionFailed("There is no window to scroll. Open an application first.")
+    here = context.desktop.hands.pointer()
+    if place and act.match:
+        move(context, aim(place, reach(context, place, act.match)))
+    elif not context.lookout.popup_open() and not _over_content(context, window.box.grown(-8).contains(here), here):
+        move(context, window.box.center)
+    return max(1, window.box.height // _NOTCH_PIXELS)
+
+
+def _over_content(context: Context, inside: bool, point: Point) -> bool:
+    """Over a tab, a drop-down or a slider the wheel would change a value, and over a toolbar do nothing."""
+    if not inside:
+        return False
+    element = context.lookout.glance().element_at(point)
+    return element is None or element.role not in (Role.TAB, Role.DROPDOWN, Role.SLIDER, Role.MENU, Role.BUTTON)

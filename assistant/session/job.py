@@ -1,0 +1,110 @@
+"""One objective, from the queue to its outcome. `work` runs on a worker thread."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+import traceback
+from dataclasses import dataclass, field, replace
+
+from assistant.control.consent import Ask
+from assistant.control.executor import Execution, Executor
+from assistant.control.privacy import Privacy
+from assistant.core.actions import Check
+from assistant.core.errors import Declined, OperateError, Stopped
+from assistant.core.events import Acting, Asked, Emit, Event, Finished, Heard, Started
+from assistant.core.objectives import Done, Objective, Outcome, Status
+from assistant.core.stop import Stop
+from assistant.session.tiers import Tiers
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Job:
+    objective: Objective
+    privacy: Privacy
+    publish: Emit
+    outcome: asyncio.Future[Outcome]
+    stop: Stop = field(default_factory=Stop)
+    heard: Heard | None = None  # held back until it is known whether what it would type is a password
+    timed_out: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.privacy.scrub(self.objective.text)
+
+    def emit(self, event: Event) -> None:
+        if isinstance(event, Acting | Asked | Finished) or event.name == "thought":
+            self.tell_heard()
+        self.publish(event)
+
+    def tell_heard(self) -> None:
+        heard, self.heard = self.heard, None
+        if heard:
+            self.publish(replace(self.privacy.scrubbed(heard), id=self.objective.id))
+
+    def time_out(self) -> None:
+        self.timed_out = not self.stop
+        self.stop.set(f"Timed out after {self.objective.timeout:g} seconds.")
+
+    def end(self, status: Status, summary: str) -> None:
+        """For an objective that never ran."""
+        self.emit(Finished(Outcome(self.objective.id, self.text, status, summary), id=self.objective.id))
+
+    def work(self, executor: Executor, tiers: Tiers, ask: Ask) -> None:
+        started, objective = time.perf_counter(), self.objective
+        run = Execution(executor, objective, self.privacy, self.stop, self.emit, ask)
+        run.emit(Started(objective.text, objective.origin))
+        status, done = self._attempt(run, tiers)
+        if status is Status.SUCCESS:
+            self.privacy.release_all()
+        try:
+            if status is not Status.SUCCESS:
+                executor.let_go()
+            outcome = self._outcome(run, status, done, time.perf_counter() - started)
+            tiers.skills.observe(run, outcome)
+        except Exception as error:
+            _log(error)
+        outcome = self._outcome(run, status, done, time.perf_counter() - started)
+        self.emit(Finished(outcome, run.is_answer, id=objective.id))
+
+    def _attempt(self, run: Execution, tiers: Tiers) -> tuple[Status, Done]:
+        try:
+            done = tiers.attempt(run)
+            self.stop.check()
+            if run.settings.preview and run.steps:
+                return Status.PREVIEWED, Done("Would do: " + "; ".join(step.description for step in run.steps) + ".")
+            run.check_ending()
+        except Exception as error:
+            if self.stop or isinstance(error, Stopped):
+                return Status.FAILURE if self.timed_out else Status.STOPPED, Done(self.stop.reason or str(error))
+            if isinstance(error, OperateError):
+                return Status.DECLINED if isinstance(error, Declined) else Status.FAILURE, Done(str(error))
+            _log(error)
+            where = run.settings.folders.logs
+            return Status.FAILURE, Done(
+                f"I failed on a fault of my own ({type(error).__name__}). See the log in {where}."
+            )
+        return Status.SUCCESS, done
+
+    def _outcome(self, run: Execution, status: Status, done: Done, seconds: float) -> Outcome:
+        checks = sum(isinstance(step.action, Check) and step.verified for step in run.steps)
+        summary = self.privacy.scrub(done.summary)
+        return Outcome(
+            self.objective.id,
+            self.text,
+            status,
+            summary,
+            done.verified,
+            len(run.steps),
+            run.model_calls,
+            seconds,
+            checks,
+        )
+
+
+def _log(error: Exception) -> None:
+    """Where it happened, but not its message, which may quote what was being typed."""
+    log.error("Unexpected %s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

@@ -1,0 +1,91 @@
+"""Putting the parts together, and taking them apart in the right order."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assistant.control.executor import Executor
+from assistant.core.events import Event
+from assistant.core.settings import Settings
+from assistant.desktop.connect import open_desktop
+from assistant.history.store import History
+from assistant.session.instance import hearing_stops, sole_instance
+from assistant.session.recorder import Recorder
+from assistant.session.session import Session
+from assistant.session.stream import EventStream
+from assistant.session.tiers import Tiers
+from assistant.sight.eyes import Eyes
+
+if TYPE_CHECKING:
+    from assistant.planner.tools import Tool
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def open_session(
+    settings: Settings,
+    *,
+    environment: Mapping[str, str] | None = None,
+    headless: bool | Path = False,
+    yes: bool = False,
+    attended: bool = True,
+    terminal: bool = False,
+    voice: bool = False,
+    tools: Sequence[Tool] = (),
+    subscribers: Iterable[Callable[[Event], None]] = (),
+) -> AsyncIterator[Session]:
+    """`attended` says that somebody can answer questions; `terminal`, that this process's terminal is its own window.
+
+    A path as `headless` is that desktop's home, and is kept; otherwise its home goes when it does.
+    Subscribers are called on the event loop with every event, and must not block.
+    """
+    async with AsyncExitStack() as stack:
+        events = EventStream(subscribers)
+        if headless:
+            from assistant.desktop.headless import HeadlessDesktop
+
+            private = HeadlessDesktop(home=headless if isinstance(headless, Path) else None)
+            await asyncio.to_thread(private.__enter__)
+            stack.push_async_callback(asyncio.to_thread, private.__exit__, None, None, None)
+            environment = private.environment
+        desktop = await asyncio.to_thread(open_desktop, environment)
+        stack.callback(desktop.close)
+        stack.enter_context(sole_instance(desktop.name))
+        if terminal and not headless:
+            desktop.claim_terminal()
+        sight = Eyes(desktop, settings.sight)
+        stack.callback(sight.close)
+        tiers = Tiers(settings, events.emit, tools)
+        stack.push_async_callback(asyncio.to_thread, tiers.close)
+        recorder = Recorder(await stack.enter_async_context(History(settings, events.emit)))
+        stack.push_async_callback(recorder.close)
+        stack.enter_context(events.listening(recorder.follow))
+
+        session = Session(Executor(settings, desktop, sight), tiers, events, recorder, yes=yes, attended=attended)
+        stack.enter_context(events.listening(session.activity.follow))
+        stack.enter_context(desktop.watch(session.guard.on_input))
+        stack.enter_context(hearing_stops(desktop.name, lambda: session.stop("Stopped by operate stop.")))
+        stack.push_async_callback(session.close)
+        if voice:
+            from assistant.session.hearing import listening
+
+            await stack.enter_async_context(listening(session))
+        yield session
+
+
+def warm(session: Session) -> None:
+    """For a session that will stay: load what a first look needs while the user is still thinking."""
+
+    def load() -> None:
+        try:
+            session.sight.warm()
+        except Exception:
+            log.exception("Warming up failed; the first look will say why")
+
+    asyncio.get_running_loop().run_in_executor(None, load)

@@ -1,0 +1,1 @@
+"""Running the product as a user does."""
