@@ -10,6 +10,7 @@ import typer
 
 from assistant.cli import history, models
 from assistant.cli.options import Headless, Model, SettingsFile, Yes, settings_from
+from assistant.cli.serve import serve
 from assistant.core.errors import OperateError, UsageError
 from assistant.core.text import printable
 
@@ -68,6 +69,7 @@ def stop() -> None:
 
 app.add_typer(models.app, name="models")
 app.add_typer(history.app, name="history")
+app.command()(serve)
 
 
 def main() -> None:

@@ -1,0 +1,38 @@
+// Building the page. Strings only ever become text nodes, so nothing from an objective or a screen is markup.
+
+export const $ = (id) => document.getElementById(id);
+
+export function make(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+export const span = (text, className = "") => make("span", { className }, text);
+
+export function show(id, text) {
+  $(id).textContent = text;
+  $(id).hidden = !text;
+}
+
+export function duration(seconds) {
+  if (!seconds) return "";
+  return seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
+}
+
+export const tone = (status) => (["success", "previewed"].includes(status) ? "good" : "bad");
+
+export function modelCall(call) {
+  const cost = `${duration(call.seconds)}, ${call.prompt_tokens} + ${call.reply_tokens} tokens`;
+  return make("div", {},
+    make("p", {}, make("strong", {}, call.role), " ", span(cost, "quiet")),
+    make("pre", {}, call.reply),
+    make("details", {}, make("summary", {}, "Prompt"), make("pre", {}, call.prompt)));
+}
+
+export function showTasks(tasks) {
+  const tree = (level) => make("ul", {}, ...level.map((task) =>
+    make("li", {}, span(task.text, task.state), " ", span(task.state, "quiet"), task.parts.length ? tree(task.parts) : "")));
+  $("tasks").replaceChildren(tree(tasks));
+  $("plan").hidden = !tasks.length;
+}

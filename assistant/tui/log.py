@@ -1,0 +1,103 @@
+"""The live log: a label, the text wrapped beside it, and how long it took."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from rich.segment import Segment
+from rich.text import Text
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from assistant.core.text import printable
+from assistant.history.redaction import MASK, newly_masked
+
+_KEPT_ENTRIES = 1000
+_KEPT_CHARACTERS = 4000
+_LABEL_CELLS = 10
+_TIME_CELLS = 8
+
+
+@dataclass
+class Entry:
+    label: str
+    text: str
+    seconds: float | None = None
+    tone: str = "plain"  # a `log--` class of the stylesheet
+    id: str = ""  # of its objective
+    rows: list[Strip] = field(default_factory=list, repr=False)
+
+
+class EventLog(ScrollView, can_focus=False):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {
+        f"log--{tone}" for tone in ("plain", "quiet", "goal", "good", "bad", "question")
+    }
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._entries: deque[Entry] = deque(maxlen=_KEPT_ENTRIES)
+        self._rows: list[Strip] = []
+        self._width = 0
+
+    def on_mount(self) -> None:
+        self.anchor()
+
+    def add(self, entry: Entry) -> None:
+        # Waiting for something looks again and again, which is one thing to the reader.
+        if self._entries and (last := self._entries[-1]).label == entry.label == "saw":
+            entry.seconds = (entry.seconds or 0) + (last.seconds or 0)
+            self._entries.pop()
+        self._entries.append(entry)
+        self._lay_out()
+
+    def settle(self, id: str, first: str, final: str) -> None:
+        """Show an objective in its final form, now that it is known which of its words were a password."""
+        passwords = newly_masked(first, final)
+        for entry in self._entries:
+            text = final if entry.id == id and entry.tone == "goal" else entry.text
+            for password in passwords:
+                text = text.replace(password, MASK)
+            if text != entry.text:
+                entry.text, entry.rows = text, []
+        self._lay_out()
+
+    def on_resize(self) -> None:
+        self._lay_out()
+
+    def render_line(self, y: int) -> Strip:
+        y += self.scroll_offset.y
+        row = self._rows[y] if 0 <= y < len(self._rows) else Strip([])
+        return row.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+
+    def _lay_out(self) -> None:
+        width = self.scrollable_content_region.width
+        for entry in self._entries:
+            if width != self._width or not entry.rows:
+                entry.rows = self._wrap(entry, width)
+        self._width = width
+        self._rows = [row for entry in self._entries for row in entry.rows]
+        self.virtual_size = Size(width, len(self._rows))
+        self.refresh()
+
+    def _wrap(self, entry: Entry, width: int) -> list[Strip]:
+        style = self.get_component_rich_style(f"log--{entry.tone}")
+        quiet = self.get_component_rich_style("log--quiet")
+        cells = max(8, width - _LABEL_CELLS - _TIME_CELLS)
+        text = entry.text if len(entry.text) <= _KEPT_CHARACTERS else entry.text[:_KEPT_CHARACTERS] + "…"
+        label, time = entry.label, _duration(entry.seconds)
+        rows = [Strip([])] if entry.tone == "goal" else []
+        for line in Text(printable(text)).wrap(self.app.console, cells, overflow="fold"):
+            line.truncate(cells, pad=True)
+            parts = (f"{label:>{_LABEL_CELLS - 2}}  ", style), (line.plain, style), (f"{time:>{_TIME_CELLS}}", quiet)
+            rows.append(Strip([Segment(*part) for part in parts]))
+            label = time = ""
+        return rows
+
+
+def _duration(seconds: float | None) -> str:
+    if not seconds:
+        return ""
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
