@@ -1,0 +1,1 @@
+"""Finding a target as a person means it."""

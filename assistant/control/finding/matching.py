@@ -1,0 +1,144 @@
+"""What a target means on one screen. Pure: no look, no input."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from assistant.control.finding.candidates import TEXTS, Candidate, candidates
+from assistant.control.finding.names import fit, tokens
+from assistant.control.finding.relations import by_neighbours, related
+from assistant.core.screen import Element, Screen, Source
+from assistant.core.targets import Match, Target
+from assistant.core.windows import Window, WindowKind
+from assistant.sight.layout import in_reading_order, overlap
+from assistant.sight.protocol import Hidden
+
+_TIE = 0.015
+_LOOSE_TIE = 0.1  # "Edit" fits "Edit Alice" and "Edit Bob Smith" equally well
+_KINDS = {
+    "dialog": "dialog",
+    "dialogue": "dialog",
+    "dialog box": "dialog",
+    "popup": "dialog",
+    "pop up": "dialog",
+    "menu bar": "menu",
+    "tool bar": "toolbar",
+    "web page": "page",
+}
+
+
+def matches(target: Target, screen: Screen, hidden: Sequence[Hidden] = ()) -> tuple[Match, ...]:
+    """None, one, or several that are equally good, in reading order."""
+    return as_matches(best(target, screen, hidden), screen)
+
+
+def as_matches(found: Sequence[Candidate], screen: Screen) -> tuple[Match, ...]:
+    return tuple(Match(c.element, c.confidence, screen, c.exact, c.route is not None, c.route or ()) for c in found)
+
+
+def best(target: Target, screen: Screen, hidden: Sequence[Hidden] = ()) -> list[Candidate]:
+    if target.said and target.said != target.name:
+        literal = _named(Target(target.said), screen, hidden)
+        literal = [c for c in literal if c.whole and c.confidence >= 0.95]
+        # "First name" is a name. The label "Search field" is not, if it labels nothing and a field is called Search.
+        controls = [c for c in literal if c.element.role not in TEXTS]
+        if controls or (literal and (target.role is None or not _described(target, screen, hidden))):
+            return _settled(_strongest(controls or literal, target.said), Target(neighbours=target.neighbours), screen)
+    return _described(target, screen, hidden)
+
+
+def _described(target: Target, screen: Screen, hidden: Sequence[Hidden]) -> list[Candidate]:
+    if not (target.name or target.role or target.anchor):
+        return []
+    found = _named(target, screen, hidden)
+    if target.relation and target.anchor:
+        found = _beside(found, target, screen, hidden)
+    else:
+        found = _strongest(found, target.name if target.ordinal is None else "")
+    return _settled(found, target, screen)
+
+
+def _named(target: Target, screen: Screen, hidden: Sequence[Hidden]) -> list[Candidate]:
+    windows = {window.id: window for window in screen.windows}
+    pool = [*((element, None) for element in screen.elements), *((item.element, item.route) for item in hidden)]
+    found = []
+    for element, route in pool:
+        for candidate in candidates(target.name, target.role, element, screen):
+            window = windows.get(element.window) if element.window is not None else None
+            if not target.within or _is_within(element, route or (), window, target.within, screen):
+                claim = candidate.claim + _nearness(window, screen) - (0.0 if route is None else 0.02 + len(route) / 50)
+                found.append(replace(candidate, claim=claim, route=route))
+    if not target.name:
+        # "The first link" is the page's, not the browser's.
+        found = [candidate for candidate in found if "page" in candidate.element.groups] or found
+    return found
+
+
+def _nearness(window: Window | None, screen: Screen) -> float:
+    if window and window.kind is WindowKind.POPUP:
+        return 0.2  # while a menu is open, a click anywhere else would only close it
+    return 0.0 if not screen.active or (window and window.id == screen.active.id) else -0.1
+
+
+def _is_within(element: Element, route: Sequence[Element], window: Window | None, place: str, screen: Screen) -> bool:
+    name = " ".join(tokens(place))
+    name = _KINDS.get(name, name)
+    if name in element.groups or any(fit(place, text) for text in (*element.groups, *(e.text for e in route))):
+        return True
+    if window is None:
+        return False
+    if name == "dialog":
+        return window.kind is WindowKind.DIALOG or (window.parent is not None and window.kind is WindowKind.NORMAL)
+    if name == "menu":
+        return window.kind is WindowKind.POPUP
+    if name == "window":
+        return screen.active is not None and window.id == screen.active.id
+    return any(fit(place, text) for text in (window.title, window.application, window.purpose.value))
+
+
+def _strongest(found: Sequence[Candidate], spelled: str = "") -> list[Candidate]:
+    if not found:
+        return []
+    top = max(found, key=lambda candidate: candidate.claim)
+    margin = _TIE if top.whole else _LOOSE_TIE
+    tied = _distinct([c for c in found if c.claim >= top.claim - margin and (c.whole or not top.whole)])
+    return [candidate for candidate in tied if spelled and candidate.element.text == spelled] or tied
+
+
+def _distinct(found: Sequence[Candidate]) -> list[Candidate]:
+    """A link and the picture in it, or a control and what OCR read on it, are one thing."""
+    kept: list[Candidate] = []
+    for candidate in sorted(found, key=lambda c: (c.element.source is not Source.ACCESSIBILITY, c.element.box.area)):
+        if candidate.route or all(k.route or overlap(k.element.box, candidate.element.box) < 0.8 for k in kept):
+            kept.append(candidate)
+    return kept
+
+
+def _beside(found: Sequence[Candidate], target: Target, screen: Screen, hidden: Sequence[Hidden]) -> list[Candidate]:
+    assert target.anchor and target.relation
+    placed = [candidate for candidate in found if not candidate.route]
+    top = max((candidate.claim for candidate in placed), default=0.0)
+    alike = _distinct([candidate for candidate in placed if candidate.claim >= top - _LOOSE_TIE])
+    anchors = best(target.anchor, screen, [item for item in hidden if not item.route])
+    picked: list[Candidate] = []
+    for anchor in anchors:
+        rest = list(alike)
+        # "The second link below News" counts outwards from the anchor.
+        for _ in range(target.ordinal - 1 if target.ordinal and target.ordinal > 0 else 0):
+            passed = [candidate.element for candidate in related(rest, target.relation, anchor, screen)[:1]]
+            rest = [candidate for candidate in rest if candidate.element not in passed]
+        if target.ordinal == -1:
+            picked += [near for c in rest for near in related([c], target.relation, anchor, screen)]
+        else:
+            picked += related(rest, target.relation, anchor, screen)
+    surest = max((candidate.confidence for candidate in picked), default=0.0)
+    return _distinct([candidate for candidate in picked if candidate.confidence >= surest - _LOOSE_TIE])
+
+
+def _settled(found: Sequence[Candidate], target: Target, screen: Screen) -> list[Candidate]:
+    ordered = in_reading_order(found, lambda candidate: candidate.element.box)
+    if target.ordinal and (not target.anchor or target.ordinal < 0):
+        index = target.ordinal - 1 if target.ordinal > 0 else target.ordinal
+        return [ordered[index]] if -len(ordered) <= index < len(ordered) else []
+    return by_neighbours(ordered, target.neighbours, screen) if len(ordered) > 1 and target.neighbours else ordered

@@ -1,0 +1,1 @@
+"""Accessibility on Linux: AT-SPI, spoken directly over D-Bus."""

@@ -1,0 +1,150 @@
+"""From a tree of nodes to the flat elements that a person would count."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from assistant.core.geometry import Box
+from assistant.core.screen import Element, Role, State
+from assistant.core.text import fold
+from assistant.core.windows import Window
+from assistant.sight.atspi.applications import Top
+from assistant.sight.atspi.bus import Ref
+from assistant.sight.atspi.placement import Placement
+from assistant.sight.atspi.tree import Node
+from assistant.sight.atspi.vocabulary import GROUPS, MENUS, NAMED_GROUPS, SCROLLING, Is, Kind, states_of
+from assistant.sight.protocol import Hidden
+
+_OPENERS = (Role.MENU, Role.MENU_ITEM, Role.DROPDOWN)
+_CONTAINERS = (Role.ITEM, Role.CELL, Role.HEADING, Role.TEXT)
+_THINNEST = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """The window that a node's coordinates go with."""
+
+    top: Ref
+    origin: int
+    window: int
+    placement: Placement
+
+    @classmethod
+    def of(cls, top: Top, window: Window) -> Frame:
+        return cls(top.node.ref, top.origin, window.id, Placement.fitting(top.node.box, window))
+
+
+@dataclass(frozen=True, slots=True)
+class Handle:
+    ref: Ref
+    frame: Frame
+    own: Box  # its box as the application last gave it
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Context:
+    clip: Box
+    window: int
+    groups: tuple[str, ...] = ()
+    openers: tuple[Element, ...] = ()
+    holder: Element | None = None  # the nearest element above
+
+
+class Flattening:
+    def __init__(self, top: Top, window: Window, popups: Sequence[Window]) -> None:
+        self.shown: list[Element] = []
+        self.hidden: list[Hidden] = []
+        self._frame, self._popups = Frame.of(top, window), popups
+        for child in top.node.children:
+            self._add(child, _Context(window.frame or window.box, window.id))
+
+    def _add(self, node: Node, context: _Context) -> None:
+        box = self._frame.placement.place(node.box)
+        role = _role(node, context)
+        if node.showing and context.openers and (popup := self._popup_holding(box)):
+            context = replace(context, clip=popup.box, window=popup.id)
+        if node.kind == Kind.DIALOG and node.showing:
+            self.shown = [element for element in self.shown if not box.contains(element.box.center)]
+        if role and (element := self._element(node, role, box, context)):
+            element = self._file(node, element, context)
+            opens = role in _OPENERS or node.kind == Kind.TOGGLE_BUTTON
+            openers = (*context.openers, element) if opens else context.openers
+            context = replace(context, holder=element, openers=openers)
+        if node.kind in SCROLLING and box.area:
+            context = replace(context, clip=context.clip.intersection(box))
+        if groups := _groups(node):
+            context = replace(context, groups=context.groups + groups)
+        for child in node.children:
+            self._add(child, context)
+
+    def _element(self, node: Node, role: Role, box: Box, context: _Context) -> Element | None:
+        holder = context.holder
+        text = " ".join(node.name.split()) or ("" if role is Role.FIELD else _inner_text(node, role))
+        if holder and holder.role is Role.DROPDOWN and role in (Role.FIELD, Role.CHECKBOX, Role.BUTTON):
+            return None  # the parts of one drop-down
+        if role in _CONTAINERS and not text:
+            return None
+        inside_control = holder is not None and holder.role not in _CONTAINERS and holder.role is not Role.TAB
+        if holder and role in (Role.TEXT, Role.ICON, Role.CELL) and (text or inside_control):
+            repeats = fold(text) == fold(holder.text) or (inside_control and fold(text) in fold(holder.text))
+            if repeats or holder.role is Role.FIELD:
+                return None
+        states = states_of(node.kind, node.bits)
+        if role is Role.DROPDOWN and any(child.role is Role.FIELD for child in node.children):
+            states |= {State.EDITABLE}
+        handle = Handle(node.ref, self._frame, node.box, node.name)
+        return Element(
+            text,
+            role,
+            box,
+            states=states,
+            value=node.value,
+            window=context.window,
+            groups=context.groups,
+            handle=handle,
+        )
+
+    def _file(self, node: Node, element: Element, context: _Context) -> Element:
+        visible = element.box.intersection(context.clip)
+        if node.showing and min(visible.width, visible.height) >= _THINNEST:
+            element = replace(element, box=visible)
+            self.shown.append(element)
+        elif element.text or element.role not in _CONTAINERS:
+            self.hidden.append(Hidden(element, context.openers))
+        return element
+
+    def _popup_holding(self, box: Box) -> Window | None:
+        return next((popup for popup in self._popups if box.area and popup.box.contains(box.center)), None)
+
+
+def _role(node: Node, context: _Context) -> Role | None:
+    role = node.role
+    above = node.parent.kind if node.parent else None
+    in_dropdown = any(opener.role is Role.DROPDOWN for opener in context.openers)
+    if above == Kind.MENU_BAR and role in (Role.MENU, Role.MENU_ITEM):
+        return Role.MENU
+    if role is Role.MENU:
+        # GTK's "menu" is the item that opens one; for everyone else it is the list of items.
+        return Role.MENU_ITEM if above in MENUS and node.name and not in_dropdown else None
+    if role in (Role.MENU_ITEM, Role.ITEM, Role.CELL) and (in_dropdown or above == Kind.LIST_BOX):
+        return Role.OPTION
+    if role is Role.ICON and node.bits & Is.SELECTABLE:
+        return Role.ITEM
+    if role is Role.ITEM and "page" in context.groups and node.kind == Kind.LIST_ITEM:
+        return Role.TEXT  # a bullet point is no control
+    return role
+
+
+def _inner_text(node: Node, role: Role) -> str:
+    """The labels inside a control that has no name of its own."""
+    if role in (Role.TEXT, Role.DROPDOWN, Role.TAB, Role.CELL):
+        return ""
+    parts = (child.name or _inner_text(child, role) for child in node.children if child.role in (None, Role.TEXT))
+    return " ".join(" ".join(parts).split())
+
+
+def _groups(node: Node) -> tuple[str, ...]:
+    name = node.name if node.kind in NAMED_GROUPS else ""
+    return tuple(filter(None, (GROUPS.get(node.kind), name)))

@@ -1,0 +1,233 @@
+"""The blocking face of AT-SPI: every question has a deadline, and is answered on one thread of its own."""
+
+from __future__ import annotations
+
+import asyncio
+import concurrent.futures
+import logging
+import threading
+import time
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from assistant.core.errors import Unavailable
+from assistant.core.screen import Element, Focus, Role, State
+from assistant.core.stop import Stop
+from assistant.core.windows import Window
+from assistant.sight.accessibility import READ_SECONDS
+from assistant.sight.atspi.applications import Applications, Top
+from assistant.sight.atspi.bus import REGISTRY, Bus, Ref
+from assistant.sight.atspi.flattening import Flattening, Frame, Handle
+from assistant.sight.atspi.placement import Placement
+from assistant.sight.atspi.tree import Node, Walk, find_focused
+from assistant.sight.atspi.vocabulary import ROLES, Is, states_of
+from assistant.sight.protocol import Hidden
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 5.0  # before a bus that was not there is tried again
+_HIDDEN_SECONDS = 3.0
+_LONGEST_FOCUSED_TEXT = 1_000_000
+_SCROLL_ANYWHERE = 6
+
+
+class AtSpi:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._environment = environment
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="accessibility", daemon=True)
+        self._thread.start()
+        self._connecting = asyncio.Lock()
+        self._connection: tuple[Bus, Applications] | None = None
+        self._retry_at = 0.0
+        self._hung: dict[str, asyncio.Task[object]] = {}  # each with a question that it has yet to answer
+        self._focused: dict[int, tuple[int, Ref | None]] = {}  # by window, with the count of changes when sought
+
+    def check(self) -> None:
+        async def connect() -> None:
+            (await asyncio.wait_for(Bus.connect(self._environment), _RETRY_SECONDS)).close()
+
+        try:
+            asyncio.run_coroutine_threadsafe(connect(), self._loop).result()
+        except TimeoutError:
+            raise Unavailable("The accessibility bus hangs. Log in again; until then only OCR is used.") from None
+
+    def read(self, window: Window, popups: Sequence[Window], stop: Stop) -> Sequence[Element]:
+        walked = self._walk(window, popups, stop, hidden=False)
+        return [element for flat in walked for element in flat.shown]
+
+    def hidden(self, window: Window, stop: Stop) -> Sequence[Hidden]:
+        return [hidden for flat in self._walk(window, (), stop, hidden=True) for hidden in flat.hidden]
+
+    def revision(self, window: Window) -> Hashable:
+        if self._connection is None:
+            return None
+        bus, applications = self._connection
+        owner = applications.owner(window)
+        if owner is None:
+            return bus.arrivals
+        return (owner, bus.changes[owner], owner in self._hung)
+
+    def focus(self, window: Window) -> Focus | None:
+        async def ask(bus: Bus, applications: Applications) -> Focus | None:
+            tops = await applications.tops(window)
+            if not tops or not (ref := await self._focused_ref(bus, tops[0].node.ref, window)):
+                return None
+            node = await _read_node(bus, tops[0].origin, ref)
+            frame = Frame.of(tops[0], window)
+            box = frame.placement.place(node.box)
+            states = states_of(node.kind, node.bits)
+            editable = node.bits & Is.EDITABLE and node.role in (None, Role.TEXT, Role.HEADING)
+            role = Role.FIELD if editable else node.role or Role.TEXT
+            handle = Handle(ref, frame, node.box, node.name)
+            element = Element(node.name, role, box, states=states, value=node.value, window=window.id, handle=handle)
+            readable = role is not Role.PASSWORD and (node.bits & Is.EDITABLE or role in (Role.FIELD, Role.TERMINAL))
+            return await _with_text(bus, ref, element) if readable else Focus(element)
+
+        return self._ask(ask, window)
+
+    def refresh(self, element: Element, window: Window) -> Element | None:
+        handle = element.handle
+        assert isinstance(handle, Handle)
+
+        async def ask(bus: Bus, _: Applications) -> Element | None:
+            frame = handle.frame
+            node, top = await asyncio.gather(
+                _read_node(bus, frame.origin, handle.ref), Walk(bus, frame.origin).extents(frame.top)
+            )
+            if not node.showing or not node.box.area:
+                return None
+            if handle.name and node.name and node.name != handle.name and element.role is not Role.DROPDOWN:
+                return None  # lists reuse their rows
+            # An open menu's items count from the window whose menu it is, and close if that moves.
+            placement = Placement.fitting(top, window) if window.id == frame.window else frame.placement
+            box = placement.place(node.box)
+            if node.box == handle.own and box.intersection(element.box) == element.box:
+                box = element.box  # still clipped or narrowed as it was
+            states = states_of(node.kind, node.bits) | (element.states & {State.EDITABLE})
+            return replace(element, box=box, states=states, value=node.value, handle=replace(handle, own=node.box))
+
+        return self._ask(ask, window)
+
+    def scroll_into_view(self, element: Element) -> bool:
+        handle = element.handle
+        assert isinstance(handle, Handle)
+
+        async def ask(bus: Bus, _: Applications) -> bool:
+            return bool(await bus.call(handle.ref, "Component.ScrollTo", "u", _SCROLL_ANYWHERE))
+
+        return bool(self._ask(ask, None))
+
+    def close(self) -> None:
+        async def finish() -> None:
+            others = asyncio.all_tasks() - {asyncio.current_task()}
+            for task in others:
+                task.cancel()
+            await asyncio.gather(*others, return_exceptions=True)
+            if self._connection:
+                self._connection[0].close()
+                await asyncio.sleep(0)
+
+        asyncio.run_coroutine_threadsafe(finish(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    def _walk(self, window: Window, popups: Sequence[Window], stop: Stop, *, hidden: bool) -> list[Flattening]:
+        found: list[tuple[Top, Window]] = []
+
+        async def ask(bus: Bus, applications: Applications) -> None:
+            tops = await applications.tops(window)
+            found.extend((top, window) for top in tops[:1])
+            for popup in popups if len(tops) > 1 else ():
+                top = min(tops[1:], key=lambda top: top.misfit(popup))
+                if top.misfit(popup) < popup.box.width // 2 and all(top is not taken for taken, _ in found):
+                    found.append((top, popup))
+            walks = [Walk(bus, top.origin, hidden=hidden) for top, _ in found]
+            await asyncio.gather(*(walk.descend(top.node) for walk, (top, _) in zip(walks, found, strict=True)))
+
+        self._ask(ask, window, stop, _HIDDEN_SECONDS if hidden else READ_SECONDS)
+        return [Flattening(top, shown, popups) for top, shown in found]
+
+    async def _focused_ref(self, bus: Bus, top: Ref, window: Window) -> Ref | None:
+        changes = bus.changes[top.application]
+        when, known = self._focused.get(window.id, (-1, None))
+        for ref in filter(None, (bus.last_focused.get(top.application), known)):
+            if await bus.states(ref) & Is.FOCUSED and await bus.call(ref, "Accessible.GetRole") in ROLES:
+                return ref
+        if when == changes and known is None:
+            return None
+        found = await find_focused(bus, top, set())
+        self._focused[window.id] = (changes, found)
+        return found
+
+    def _ask(
+        self,
+        question: Callable[[Bus, Applications], Awaitable[T]],
+        window: Window | None,
+        stop: Stop | None = None,
+        seconds: float = READ_SECONDS,
+    ) -> T | None:
+        stop = Stop() if stop is None else stop
+        stop.check()
+        future = asyncio.run_coroutine_threadsafe(self._answer(question, window, seconds), self._loop)
+        try:
+            with stop.calling(future.cancel):
+                return future.result()
+        except concurrent.futures.CancelledError:
+            stop.check()
+            return None
+
+    async def _answer(
+        self, question: Callable[[Bus, Applications], Awaitable[T]], window: Window | None, seconds: float
+    ) -> T | None:
+        if not (connection := await self._connect()):
+            return None
+        bus, applications = connection
+        if window and applications.owner(window) in self._hung:
+            return None
+        try:
+            return await asyncio.wait_for(question(bus, applications), seconds)
+        except TimeoutError:
+            log.info("An application did not give its controls within %.1f s", seconds)
+            if window and (owner := applications.owner(window)) and owner not in self._hung:
+                # It costs no second deadline until it has answered again.
+                self._hung[owner] = asyncio.ensure_future(bus.states(Ref(owner, REGISTRY.path)))
+                self._hung[owner].add_done_callback(lambda _: self._hung.pop(owner))
+        except (OSError, EOFError, TypeError, ValueError) as error:
+            log.warning("The accessibility bus broke off or sent nonsense: %s", type(error).__name__)
+        return None
+
+    async def _connect(self) -> tuple[Bus, Applications] | None:
+        async with self._connecting:
+            if self._connection and not self._connection[0].connected:
+                self._connection = None
+            if self._connection is None and time.monotonic() >= self._retry_at:
+                try:
+                    bus = await asyncio.wait_for(Bus.connect(self._environment), _RETRY_SECONDS)
+                    self._connection = bus, Applications(bus)
+                except (Unavailable, TimeoutError):
+                    log.info("No accessibility bus")
+                    self._retry_at = time.monotonic() + _RETRY_SECONDS
+            return self._connection
+
+
+async def _read_node(bus: Bus, origin: int, ref: Ref) -> Node:
+    bits, kind = await asyncio.gather(bus.states(ref), bus.call(ref, "Accessible.GetRole"))
+    node = Node(ref, kind=kind or 0, bits=bits)
+    await Walk(bus, origin).describe(node)
+    return node
+
+
+async def _with_text(bus: Bus, ref: Ref, element: Element) -> Focus:
+    count, caret, selections = await asyncio.gather(
+        bus.get(ref, "Text.CharacterCount"), bus.get(ref, "Text.CaretOffset"), bus.call(ref, "Text.GetNSelections")
+    )
+    if count is None or count > _LONGEST_FOCUSED_TEXT:
+        return Focus(element)
+    text = await bus.call(ref, "Text.GetText", "ii", 0, -1) if count else ""
+    start, end = (selections and await bus.call(ref, "Text.GetSelection", "i", 0)) or (0, 0)
+    selection = (min(start, end), max(start, end)) if start != end else None
+    return Focus(element, text, caret if caret is not None and caret >= 0 else None, selection)

@@ -1,0 +1,1 @@
+"""Reading text from pixels, at the cost of what changed."""

@@ -1,0 +1,85 @@
+"""From a row's letters to words with boxes, and to lines: a menu bar is one row, but a line for each menu."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from assistant.core.geometry import Box
+from assistant.core.screen import Word
+from assistant.sight.ocr.models import Letter
+from assistant.sight.ocr.rows import Row
+
+_LEGIBLE = 0.6
+_LEGIBLE_ALONE = 0.75  # icons pass for single characters
+_APART = 1.6  # a gap of this many letters' widths is more than a space
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    words: tuple[Word, ...]
+    confidence: float
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @property
+    def box(self) -> Box:
+        return self.words[0].box.union(self.words[-1].box)
+
+    def moved(self, dx: int, dy: int) -> Line:
+        return Line(tuple(Word(word.text, word.box.moved(dx, dy)) for word in self.words), self.confidence)
+
+
+@dataclass(slots=True)
+class _Spelling:
+    left: int
+    right: int
+    letters: list[Letter]
+    gap: int  # before it
+
+
+def lines_of(row: Row, letters: Sequence[Sequence[Letter]]) -> list[Line]:
+    count = sum(letter.text != " " for chunk in letters for letter in chunk)
+    if not count:
+        return []
+    inked = sum(chunk.width for chunk in row.chunks)
+    apart = max(_APART * inked / count, 0.6 * row.box.height)
+    groups: list[list[_Spelling]] = []
+    for word in _words(row, letters, apart):
+        if not groups or word.gap > apart:
+            groups.append([])
+        groups[-1].append(word)
+    lines = []
+    for group in groups:
+        marks = [letter.confidence for word in group for letter in word.letters]
+        if fmean(marks) >= (_LEGIBLE if len(marks) > 1 else _LEGIBLE_ALONE):
+            words = (Word("".join(c.text for c in w.letters), _box(row, w.left, w.right)) for w in group)
+            lines.append(Line(tuple(words), round(fmean(marks), 3)))
+    return lines
+
+
+def _words(row: Row, letters: Sequence[Sequence[Letter]], apart: float) -> list[_Spelling]:
+    words: list[_Spelling] = []
+    ended, edge = True, row.box.left
+    for chunk, spelled in zip(row.chunks, letters, strict=True):
+        gap, edge = chunk.left - edge, chunk.right
+        ended = ended or gap > apart
+        start = chunk.left
+        for letter in spelled:
+            if letter.text == " ":
+                ended = True
+                if letter is not spelled[-1] and words:
+                    start = words[-1].right = max(words[-1].left + 1, min(chunk.right - 1, chunk.left + int(letter.x)))
+                continue
+            if ended:
+                words.append(_Spelling(start, chunk.right, [], gap if start == chunk.left else 0))
+            words[-1].letters.append(letter)
+            words[-1].right, ended = chunk.right, False
+    return words
+
+
+def _box(row: Row, left: int, right: int) -> Box:
+    return Box(left, row.box.top, right, row.box.bottom)

@@ -1,0 +1,170 @@
+"""Reading a picture. What was read is remembered by its pixels, so text that stayed, scrolled or moved is free."""
+
+from __future__ import annotations
+
+import hashlib
+import threading
+from bisect import bisect
+from collections import OrderedDict
+from collections.abc import Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import Generic, TypeAlias, TypeVar
+
+import cv2
+import numpy as np
+
+from assistant.core.geometry import Box
+from assistant.core.stop import Stop
+from assistant.sight.ocr.frames import find_frames
+from assistant.sight.ocr.ink import Grey, find_ink
+from assistant.sight.ocr.lines import Line, lines_of
+from assistant.sight.ocr.models import Letter, detect, recognise
+from assistant.sight.ocr.rows import Row, find_rows
+from assistant.sight.runtime import THREADS
+
+T = TypeVar("T")
+Letters: TypeAlias = tuple[Letter, ...]
+
+_SQUEEZE = 0.6
+_SURE = 0.8  # a squeezed word with a letter below this is read again at full width
+_LONGEST_RUN = 60  # in heights of its row; the recogniser slows down on more
+_LARGEST_SIGN = 72
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    lines: tuple[Line, ...]
+    frames: tuple[Box, ...]
+    shapes: tuple[Box, ...]  # ink that is no text
+
+    def moved(self, dx: int, dy: int) -> Reading:
+        frames, shapes = (tuple(box.moved(dx, dy) for box in boxes) for boxes in (self.frames, self.shapes))
+        return Reading(tuple(line.moved(dx, dy) for line in self.lines), frames, shapes)
+
+
+class _Memory(Generic[T]):
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._items: OrderedDict[Hashable, T] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> T | None:
+        with self._lock:
+            if key in self._items:
+                self._items.move_to_end(key)
+            return self._items.get(key)
+
+    def put(self, key: Hashable, value: T) -> T:
+        with self._lock:
+            self._items[key] = value
+            if len(self._items) > self._size:
+                self._items.popitem(last=False)
+        return value
+
+
+class Reader:
+    def __init__(self) -> None:
+        self._chunks = _Memory[Letters](30_000)
+        self._detections = _Memory[list[Box]](64)
+
+    def read(self, grey: Grey, stop: Stop) -> Reading:
+        if min(grey.shape) < 8:
+            return Reading((), (), ())
+        ink = find_ink(grey)
+        rows, lone = find_rows(ink)
+        for area in ink.uneven:
+            stop.check()
+            rows, lone = self._with_detected(grey, area, rows, lone)
+        signs = [Row(box, (box,)) for box in lone if box.width >= 3 and max(box.width, box.height) <= _LARGEST_SIGN]
+
+        def read_row(row: Row) -> list[Line]:
+            stop.check()
+            return lines_of(row, self._letters(grey, row, stop))
+
+        with ThreadPoolExecutor(THREADS, "ocr") as pool:
+            read = list(pool.map(read_row, [*rows, *signs]))
+        unread = [row.box for row, lines in zip(rows, read, strict=False) if not lines]
+        return Reading(tuple(line for lines in read for line in lines), tuple(find_frames(ink.edges)), (*lone, *unread))
+
+    def _with_detected(self, grey: Grey, area: Box, rows: list[Row], lone: list[Box]) -> tuple[list[Row], list[Box]]:
+        """On uneven ground the network's word on where text is replaces ours."""
+        key = _fingerprint(grey, area)
+        found = self._detections.get(key)
+        if found is None:
+            found = self._detections.put(key, detect(grey[area.slices]))
+        rows = [row for row in rows if area.intersection(row.box) != row.box]
+        for box in (box.moved(area.left, area.top).grown(-box.height // 8) for box in found):
+            if box.area and not any(row.box.contains(box.center) for row in rows):
+                rows.append(Row(box, (box,)))
+        return rows, [box for box in lone if not area.contains(box.center)]
+
+    def _letters(self, grey: Grey, row: Row, stop: Stop) -> list[Letters]:
+        """The letters of each chunk, counted from its left edge."""
+        gaps = [after.left - before.right for before, after in pairwise(row.chunks)]
+        keys = [(_fingerprint(grey, chunk), gap) for chunk, gap in zip(row.chunks, [*gaps, None], strict=True)]
+        known = [self._chunks.get(key) for key in keys]
+        for run in _unknown_runs(row, known):
+            stop.check()
+            for index, letters in zip(run, _read_run(grey, row, run), strict=False):
+                known[index] = self._chunks.put(keys[index], letters)
+        return [letters or () for letters in known]
+
+
+def _unknown_runs(row: Row, known: Sequence[Letters | None]) -> Iterator[range]:
+    """The chunks to read, in runs. A short known word between unknown ones is read again, to give them context."""
+    wanted = [letters is None for letters in known]
+    for unknown, group in groupby(range(len(known)), key=lambda index: known[index] is None):
+        indices = list(group)
+        short = row.chunks[indices[-1]].right - row.chunks[indices[0]].left < 2 * row.box.height
+        if not unknown and short and len(indices) < len(known):
+            wanted[indices[0] : indices[-1] + 1] = [True] * len(indices)
+    start = None
+    for index, chunk in enumerate(row.chunks):
+        if start is None and wanted[index]:
+            start = index
+        last = index + 1 == len(known) or not wanted[index + 1]
+        if start is not None and (last or chunk.right - row.chunks[start].left > _LONGEST_RUN * row.box.height):
+            yield range(start, index + 1)
+            start = None
+
+
+def _read_run(grey: Grey, row: Row, run: range) -> list[Letters]:
+    chunks = row.chunks[run.start : run.stop]
+    # The start of the next chunk is read too: whether a gap is a space depends on what follows it.
+    following = row.chunks[run.stop : run.stop + 1]
+    right = min(following[0].right, following[0].left + row.box.height) if following else chunks[-1].right
+    strip, left = _strip(grey, Box(chunks[0].left, row.box.top, right, row.box.bottom))
+    wide = right - chunks[0].left > 2 * row.box.height
+    letters = recognise(strip, _SQUEEZE if wide else 0.85)
+    marks = [letter.confidence for letter in letters if letter.text != " "]
+    if wide and marks and min(marks) < _SURE < np.mean(marks) + 0.15 and len(marks) < 40:
+        letters = recognise(strip, 0.95)
+    cuts = [(before.right + after.left) / 2 for before, after in pairwise((*chunks, *following))]
+    shares: list[list[Letter]] = [[] for _ in range(len(cuts) + 1)]
+    index = 0
+    for letter in letters:
+        if letter.text != " ":  # a space goes with the letter before it
+            index = bisect(cuts, left + letter.x)
+        shares[index].append(letter)
+    return [
+        tuple(Letter(letter.text, left + letter.x - chunk.left, letter.confidence) for letter in share)
+        for chunk, share in zip(chunks, shares, strict=False)
+    ]
+
+
+def _strip(grey: Grey, box: Box) -> tuple[Grey, int]:
+    """The box's pixels on a clean margin, dark on light at full contrast; and where that begins."""
+    crop = grey[box.slices]
+    ground = int(np.median(np.concatenate((crop[0], crop[-1], crop[:, -1]))))
+    tall = max(box.height, min(box.width, 12))  # a dash must not fill the height
+    rise, side = round(tall * 0.2 + (tall - box.height) / 2), round(tall * 0.35)
+    strip = cv2.copyMakeBorder(crop, rise + 1, rise, side, side, cv2.BORDER_CONSTANT, value=ground)
+    if ground - int(crop.min()) < int(crop.max()) - ground:
+        strip = 255 - strip
+    return cv2.normalize(strip, strip, 0, 255, cv2.NORM_MINMAX), box.left - side
+
+
+def _fingerprint(grey: Grey, box: Box) -> tuple[int, bytes]:
+    return box.width, hashlib.blake2b(grey[box.slices].tobytes(), digest_size=12).digest()

@@ -1,0 +1,167 @@
+"""Gathering glyphs into rows of text, and setting icons apart."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from statistics import median
+
+import numpy as np
+
+from assistant.core.geometry import Box
+from assistant.sight.ocr.ink import Ink, Span
+
+_SMALL = 6  # lower than this is a dot, a dash or an accent
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    box: Box
+    chunks: tuple[Box, ...]  # runs of glyphs between gaps: words, more or less
+
+
+@dataclass(slots=True)
+class _Gathering:
+    top: int
+    right: int
+    bottom: int
+    glyphs: list[Span] = field(default_factory=list)
+
+
+def find_rows(ink: Ink) -> tuple[list[Row], list[Box]]:
+    """The rows, and the lone shapes, each of which is an icon or a single character."""
+    scraps = set(ink.scraps)
+    large = [glyph for glyph in (*ink.glyphs, *scraps) if glyph[3] - glyph[1] >= _SMALL]
+    groups = [part for group in _gather(large) for part in _split_stacked(group, ink)]
+    groups = [group for group in groups if not scraps.issuperset(group) or _is_wordlike(_bounds(group))]
+    strays = _attach([glyph for glyph in ink.glyphs if glyph[3] - glyph[1] < _SMALL], groups, ink)
+    rows: list[Row] = []
+    lone = _stacked_marks(strays)
+    for group in groups:
+        for chunks in _split_at_icons(group, lone, scraps):
+            box = _bounds([chunk.edges for chunk in chunks])
+            if len(chunks) == 1 and box.width < 1.25 * box.height:
+                lone.append(box)
+            else:
+                rows.append(Row(box, tuple(chunks)))
+    return rows, lone
+
+
+def _gather(glyphs: list[Span]) -> list[list[Span]]:
+    """One sweep from left to right; a glyph joins the row that last passed through its height."""
+    rows: list[_Gathering] = []
+    last: dict[int, _Gathering] = {}
+    for glyph in sorted(glyphs):
+        left, top, right, bottom = glyph
+        height = bottom - top
+        for y in (top + height // 2, top + 1, bottom - 2):
+            if (row := last.get(y)) is None:
+                continue
+            tall = row.bottom - row.top
+            shared = min(bottom, row.bottom) - max(top, row.top)
+            gap = left - row.right
+            alike = gap < 2 or (height <= 2.2 * tall and tall <= 2.6 * height)
+            if alike and gap <= 1.25 * max(tall, height) and shared >= 0.5 * min(tall, height):
+                row.top, row.right, row.bottom = min(row.top, top), max(row.right, right), max(row.bottom, bottom)
+                break
+        else:
+            rows.append(row := _Gathering(top, right, bottom))
+        row.glyphs.append(glyph)
+        last.update(dict.fromkeys(range(top, bottom), row))
+    return [row.glyphs for row in rows]
+
+
+def _split_stacked(group: list[Span], ink: Ink) -> list[list[Span]]:
+    """Where a tail touches the line below, or an icon stands beside two lines, they were gathered as one."""
+    box = _bounds(group)
+    usual = median(bottom - top for _, top, _, bottom in group)
+    if len(group) < 3 or box.height < 1.75 * usual + 2 or box.height < 2 * _SMALL + 4:
+        return [group]
+    cover = np.zeros(box.height + 1, np.int32)
+    for left, top, right, bottom in group:
+        cover[top - box.top : bottom - box.top] += right - left
+    profile = ink.edges[box.slices].sum(axis=1)
+    cut = _SMALL + int(np.argmin(profile[_SMALL:-_SMALL]))
+    if cover[cut] > 0.45 * min(cover[:cut].max(), cover[cut:].max()):
+        return [group]
+    cut += box.top
+    upper = [(a, b, c, min(d, cut)) for a, b, c, d in group if cut - b >= _SMALL - 1]
+    lower = [(a, max(b, cut), c, d) for a, b, c, d in group if d - cut >= _SMALL - 1]
+    return [part for half in (upper, lower) for row in _gather(half) for part in _split_stacked(row, ink)]
+
+
+def _attach(marks: list[Span], groups: list[list[Span]], ink: Ink) -> list[Span]:
+    """Add each dot, dash and accent to its row, and give those that have none."""
+    owner = np.zeros(ink.edges.shape, np.uint16)
+    boxes = [_bounds(group) for group in groups[: np.iinfo(np.uint16).max]]
+    for margin in (0.3, 0.0):  # a row's own height comes before a neighbour's margin
+        for number, box in enumerate(boxes, start=1):
+            rise = round(box.height * margin)
+            owner[Box(box.left - box.height, box.top - rise, box.right + box.height, box.bottom + rise).slices] = number
+    strays = []
+    for mark in marks:
+        left, top, right, bottom = mark
+        number = int(owner[(top + bottom) // 2, (left + right) // 2])
+        if number and right - left <= 1.5 * boxes[number - 1].height:
+            groups[number - 1].append(mark)
+        elif not number:
+            strays.append(mark)
+    return strays
+
+
+def _stacked_marks(strays: list[Span]) -> list[Box]:
+    """Signs made of dashes alone: minus, equals, a menu's three bars."""
+    signs: list[Box] = []
+    for mark in sorted(mark for mark in strays if 5 <= mark[2] - mark[0] <= 40):
+        box = Box(*mark)
+        if signs and box.grown(box.width // 2).intersection(signs[-1]).area:
+            box = box.union(signs.pop())
+        signs.append(box)
+    return signs
+
+
+def _split_at_icons(group: list[Span], lone: list[Box], scraps: set[Span]) -> Iterator[list[Box]]:
+    usual = median(bottom - top for _, top, _, bottom in group if bottom - top >= _SMALL - 1)
+    chunks = _chunks(group, gap=max(2, round(usual / 4)))
+    words = [chunk for chunk in chunks if _is_wordlike(chunk)]
+    if not words:
+        signs = all(chunk.width >= 0.6 * chunk.height >= 8 for chunk in chunks)  # a row of icons
+        yield from ([chunk] for chunk in chunks) if signs else [chunks]
+        return
+    top = min(word.top for word in words)
+    in_words = (g for g in group if g[3] - g[1] >= _SMALL - 1 and any(w.left <= g[0] < w.right for w in words[:4]))
+    baseline = median([glyph[3] for glyph in in_words] or [words[0].bottom])
+    run: list[Box] = []
+    for chunk in chunks:
+        sticks_out = chunk.top < top and chunk.bottom > baseline + 1 and not _is_wordlike(chunk)
+        corner = chunk.edges in scraps and chunk in (chunks[0], chunks[-1]) and not _is_wordlike(chunk)
+        if corner or (sticks_out and (chunk.width >= 0.6 * chunk.height or chunk.width <= 3)):
+            if not corner and chunk.width > 3:  # thinner is a caret or a divider
+                lone.append(chunk)
+            if run:
+                yield run
+            run = []
+        else:
+            run.append(chunk)
+    if run:
+        yield run
+
+
+def _chunks(group: list[Span], gap: int) -> list[Box]:
+    spans: list[list[int]] = []
+    for left, top, right, bottom in sorted(group):
+        if spans and left - spans[-1][2] < gap:
+            span = spans[-1]
+            span[1:] = min(span[1], top), max(span[2], right), max(span[3], bottom)
+        else:
+            spans.append([left, top, right, bottom])
+    return [Box(*span) for span in spans]
+
+
+def _is_wordlike(box: Box) -> bool:
+    return box.height >= _SMALL and box.width > 1.45 * box.height
+
+
+def _bounds(spans: list[Span]) -> Box:
+    lefts, tops, rights, bottoms = zip(*spans, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
