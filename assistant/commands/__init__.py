@@ -1,0 +1,1 @@
+"""Tier 1: sentences with one clear meaning, turned into actions without a model."""

@@ -1,0 +1,255 @@
+"""Sentences as data, and the best reading of one clause.
+
+A data file has `[[command]]` tables with `do` (a name), `say` (templates) and optionally `with` (fixed values).
+`[rules]` names pieces of templates, and each `[lists.NAME]` maps the values of a slot to the ways to say them.
+"""
+
+from __future__ import annotations
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from assistant.commands.slots import KINDS
+from assistant.commands.templates import (
+    Choice,
+    Filled,
+    Filling,
+    Kind,
+    Node,
+    Slot,
+    Template,
+    TemplateError,
+    Value,
+    fillings,
+    first_words,
+    goes_on,
+    leaves,
+    parse_template,
+)
+from assistant.commands.words import Span, Text
+
+REFUSE = "refuse"
+"""The `do` of sentences that look like a command and are none."""
+
+_OPENINGS = tuple(
+    tuple(phrase.split())
+    for phrase in [
+        "please",
+        "kindly",
+        "can you",
+        "could you",
+        "would you",
+        "will you",
+        "can we",
+        "now",
+        "just",
+        "ok",
+        "okay",
+        "hey",
+        "so",
+        "um",
+        "uh",
+        "also",
+        "and",
+        "then",
+        "first",
+        "next",
+        "finally",
+        "lastly",
+        "afterwards",
+        "after that",
+        "lets",
+        "go ahead and",
+        "i want to",
+        "i want you to",
+        "i need to",
+        "i need you to",
+        "id like to",
+        "id like you to",
+        "i would like to",
+        "i would like you to",
+        "alright",
+        "all right",
+        "-",
+        "*",
+        "•",
+    ]
+)
+_CLOSINGS = (("please",), ("thanks",), ("thank", "you"), ("for", "me"))
+_CLOSINGS_OF_FIXED = (("now",), ("right", "now"), ("again",))  # "click Buy now" keeps its last word
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Command:
+    do: str
+    templates: tuple[Template, ...]
+    values: Mapping[str, Any] = field(default_factory=dict)
+    needs: str = ""  # it exists only in this context
+    traits: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    command: Command
+    values: Mapping[str, Any]
+    free: tuple[str, ...] = ()  # the slots that took free words
+    closing: str = ""  # the slot that took the last word
+    free_extents: tuple[range, ...] = ()  # where in the sentence the free words stand
+
+    @property
+    def do(self) -> str:
+        return self.command.do
+
+    @property
+    def open_text(self) -> Text | None:
+        """The text that it ends in, if no quotation mark shows where that stops."""
+        value = self.values.get(self.closing)
+        return value if isinstance(value, Text) and not value.quoted else None
+
+
+class Grammar:
+    def __init__(self, commands: Iterable[Command], base: Grammar | None = None) -> None:
+        """`base` is tried where none of these commands match."""
+        self.commands = tuple(commands)
+        self._base = base
+        self._by_first_word: dict[str | None, list[tuple[int, Command, Template]]] = defaultdict(list)
+        for rank, command in enumerate(self.commands):
+            for template in command.templates:
+                for word in first_words(template):
+                    self._by_first_word[word].append((rank, command, template))
+
+    @classmethod
+    def load(cls, *paths: Path) -> Grammar:
+        """From data files that ship with the product. They share their rules and lists."""
+        files = [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
+        notation = Notation(
+            {name: rule for file in files for name, rule in file.get("rules", {}).items()},
+            {name: values for file in files for name, values in file.get("lists", {}).items()},
+        )
+        return cls(
+            Command(
+                table["do"],
+                tuple(map(notation.parse, table["say"])),
+                table.get("with", {}),
+                table.get("needs", ""),
+                frozenset(table.get("traits", ())),
+            )
+            for file in files
+            for table in file.get("command", ())
+        )
+
+    def match(self, clause: str | Span, contexts: Set[str] = frozenset()) -> Parsed | None:
+        """The reading that leaves the fewest words free, and of those the earliest in the data. Courtesies aside."""
+        clause = Span.of(clause) if isinstance(clause, str) else clause
+        for span in beginnings(clause):
+            if parsed := self._match_ending(span, contexts):
+                return None if parsed.do == REFUSE else parsed
+        return self._base.match(clause, contexts) if self._base else None
+
+    def begins(self, word: str) -> bool:
+        return word in self._by_first_word or bool(self._base and self._base.begins(word))
+
+    def words(self) -> frozenset[str]:
+        nodes = (node for command in self.commands for template in command.templates for node in leaves(template))
+        own = frozenset(node for node in nodes if isinstance(node, str))
+        return own | self._base.words() if self._base else own
+
+    def redirects(self, clause: Span, parsed: Parsed) -> bool:
+        """Whether more words could make this clause another command."""
+        return bool(self._base and self._base.redirects(clause, parsed)) or any(
+            command is not parsed.command and not command.needs and goes_on(template, span.keys)
+            for span in beginnings(clause)
+            for _, command, template in self._by_first_word.get(span.tokens[0].key, ())
+            if command.do != REFUSE
+        )
+
+    def _match_ending(self, span: Span, contexts: Set[str]) -> Parsed | None:
+        whole = self._best(span, contexts)
+        if whole and not whole.free:
+            return whole
+        for closing in (*_CLOSINGS, *_CLOSINGS_OF_FIXED):
+            if len(span) > len(closing) and span[-len(closing) :].keys == closing:
+                shorter = self._best(span[: -len(closing)], contexts)
+                if shorter and not (shorter.open_text if closing in _CLOSINGS else shorter.free and whole):
+                    return shorter
+        return whole
+
+    def _best(self, span: Span, contexts: Set[str]) -> Parsed | None:
+        index = self._by_first_word
+        candidates = [
+            (-_known(filling, len(span)), rank, command, filling)
+            for rank, command, template in (*index.get(span.tokens[0].key or " ", ()), *index.get(None, ()))
+            if not command.needs or command.needs in contexts
+            for filling in fillings(template, span.tokens)
+        ]
+        candidates.sort(key=lambda candidate: candidate[:2])
+        return next(filter(None, (_read(command, filling, span) for _, _, command, filling in candidates)), None)
+
+
+class Notation:
+    """Reads templates, with the rules, lists and kinds of slot that they may name."""
+
+    def __init__(
+        self, rules: Mapping[str, str], lists: Mapping[str, Mapping[str, str]], other: Kind | None = None
+    ) -> None:
+        self._rules, self._lists, self._other = rules, lists, other
+        self._nodes: dict[str, Node] = {}
+
+    def parse(self, source: str) -> Template:
+        return parse_template(source, self._resolve)
+
+    def _resolve(self, piece: str) -> Node:
+        if piece not in self._nodes:
+            self._nodes[piece] = self._node(piece)
+        return self._nodes[piece]
+
+    def _node(self, piece: str) -> Node:
+        name, _, kind = piece[1:-1].partition(":")
+        if piece[0] == "<":
+            if name in self._rules:
+                return Choice((self.parse(self._rules[name]),))
+        elif values := self._lists.get(kind or name):
+            return Choice(tuple((*self.parse(said), Value(name, value)) for value, said in values.items()))
+        elif found := KINDS.get(kind) if kind else self._other or KINDS.get(name):
+            return Slot(name, found)
+        raise TemplateError(f"{piece} is not known")
+
+
+def beginnings(span: Span) -> Iterator[Span]:
+    """The span, then what is left of it after each opening courtesy or list number."""
+    for _ in range(6):
+        if not span:
+            return
+        yield span
+        keys = span[:5].keys
+        numbered = keys[0].rstrip(")").isdecimal() and (keys[0].endswith(")") or span[:1].marks == ".")
+        skip = max((len(opening) for opening in _OPENINGS if keys[: len(opening)] == opening), default=int(numbered))
+        if not skip:
+            return
+        span = span[skip:]
+
+
+def _known(filling: Filling, words: int) -> int:
+    return words - sum(part.end - part.start for part in filling if isinstance(part, Filled) and part.slot.kind.free)
+
+
+def _read(command: Command, filling: Filling, span: Span) -> Parsed | None:
+    values = dict(command.values)
+    free, closing = {}, ""
+    for part in filling:
+        if isinstance(part, Value):
+            values[part.name] = part.value
+            continue
+        name, kind = part.slot
+        last = part.end == len(span)
+        values[name] = kind.read(Span(span.sentence, span.tokens[part.start : part.end], last))
+        if values[name] is None:
+            return None
+        if kind.free:
+            free[name] = range(span.tokens[part.start].start, span.tokens[part.end - 1].stop)
+        closing = name if last else closing
+    return Parsed(command, values, tuple(free), closing, tuple(free.values()))

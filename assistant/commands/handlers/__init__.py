@@ -1,0 +1,1 @@
+"""What each command does. A `do = "module.function"` in sentences/ names a function here."""

@@ -1,0 +1,97 @@
+"""Checks, which fail the objective when they do not hold, and waits."""
+
+from __future__ import annotations
+
+import re
+
+from assistant.commands.handlers.forms import as_box
+from assistant.commands.locations import Location
+from assistant.commands.phrases import parse_target
+from assistant.commands.turn import Turn
+from assistant.commands.words import Text
+from assistant.core.actions import Check
+from assistant.core.conditions import FileExists, HasValue, InState, PatternShown, TextShown, WindowShown
+from assistant.core.errors import ActionFailed, UsageError
+from assistant.core.objectives import Done
+from assistant.core.screen import Role, State
+from assistant.core.targets import Target
+from assistant.core.text import fold
+
+_LONGEST_PAUSE = 3600
+_LONGEST_WAIT = 30.0
+
+
+def visible_text(text: Text) -> str:
+    """The name alone, of "the Save button" or `the "Save" button`."""
+    if text.quoted:
+        return text.raw
+    target = parse_target(text.raw)
+    described = text.raw.startswith("the ") or not target.said
+    return target.name if described and target.name and not (target.anchor or target.within) else text.raw
+
+
+def condition_of(target: Target, state: str, negated: bool = False) -> InState:
+    wanted = State(state.removeprefix("not "))
+    return InState(as_box(target) if wanted is State.CHECKED else target, wanted, state.startswith("not ") == negated)
+
+
+def shown(turn: Turn, text: Text, shown: bool = True, timeout: float | None = None) -> None:
+    turn.do(Check(TextShown(visible_text(text), shown), _patience(turn, timeout)))
+
+
+def pattern(turn: Turn, pattern: Text) -> None:
+    try:
+        re.compile(pattern.raw)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise UsageError(f"{pattern.raw} is not a regular expression: {error}. Correct the pattern.") from None
+    turn.do(Check(PatternShown(pattern.raw)))
+
+
+def title(turn: Turn, text: Text, exact: str = "no") -> None:
+    """Applications add their own name to a title, after a dash. That part need not be said."""
+
+    def holds() -> bool:
+        seen = fold(window.title) if (window := turn.window) else ""
+        return fold(text.raw) in ((seen, re.sub(r" [-–—] [^-–—]*$", "", seen)) if exact == "yes" else seen)
+
+    if not turn.previewing and not turn.run.stop.poll(holds, turn.run.settings.control.check_seconds):
+        window = turn.window
+        raise ActionFailed(f'The title is "{window.title if window else ""}", where "{text}" was expected.')
+    turn.do(Check(WindowShown(text.raw)))
+
+
+def window(turn: Turn, name: str, timeout: float | None = None) -> None:
+    turn.do(Check(WindowShown(name), _patience(turn, timeout)))
+
+
+def file(turn: Turn, name: Location, text: Text | None = None) -> None:
+    turn.do(Check(FileExists(name.path(turn.run.desktop.environment), text.raw if text else "")))
+
+
+def state(turn: Turn, target: Target, state: str, negated: bool = False, timeout: float | None = None) -> None:
+    if state == "selected" and any(match.element.role in (Role.RADIO, Role.CHECKBOX) for match in turn.peek(target)):
+        state = "checked"
+    turn.do(Check(condition_of(target, state, negated), _patience(turn, timeout)))
+
+
+def value(turn: Turn, target: Target, text: Text | None = None, timeout: float | None = None) -> None:
+    turn.do(Check(HasValue(target, text.raw if text else ""), _patience(turn, timeout)))
+
+
+def settled(turn: Turn) -> Done:
+    if not turn.run.sight.settle(None, turn.run.stop, timeout=_LONGEST_WAIT).settled:
+        raise ActionFailed("The screen is still changing. Wait for a text that shows when it is ready.")
+    return Done("The screen has settled.")
+
+
+def pause(turn: Turn, seconds: float) -> Done:
+    if seconds > _LONGEST_PAUSE:
+        raise UsageError("A wait can last an hour at most. Give a shorter time.")
+    turn.run.stop.wait(0 if turn.previewing else seconds)
+    return Done(f"Waited {seconds:g} s.")
+
+
+def _patience(turn: Turn, timeout: float | None) -> float | None:
+    """Someone who says "wait" expects it to take a while."""
+    waiting = re.search(r"(?i)^\W*(\w+\W+){0,2}wait\b", turn.clause)
+    return timeout if timeout is not None or not waiting else 6 * turn.run.settings.control.check_seconds

@@ -1,0 +1,102 @@
+"""Boxes, lists, menus and fields."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from assistant.commands.fields import Field
+from assistant.commands.handlers import editing, typing
+from assistant.commands.handlers.pointer import meant
+from assistant.commands.turn import Turn
+from assistant.commands.words import Text
+from assistant.core.actions import Choose, Click, SetChecked, Type
+from assistant.core.errors import NotFound
+from assistant.core.objectives import Done
+from assistant.core.screen import Role
+from assistant.core.targets import Target
+
+_TICKED = (Role.CHECKBOX, Role.RADIO)
+_SWITCHED = {"on": True, "checked": True, "enabled": True, "off": False, "unchecked": False, "disabled": False}
+
+
+def as_box(target: Target) -> Target:
+    """In "check the Remember me box", the box is no text box."""
+    return replace(target, role=Role.CHECKBOX) if target.role is Role.FIELD else target
+
+
+def check(turn: Turn, targets: tuple[Target, ...], checked: bool = True) -> None:
+    for target in meant(turn, targets):
+        turn.do(SetChecked(as_box(target), checked), named=True)
+
+
+def check_label(turn: Turn, target: Target, checked: bool = True) -> None:
+    turn.do(SetChecked(target, checked), named=True)
+
+
+def choose(turn: Turn, option: Text, source: Target) -> Done | None:
+    whole = turn.clause.partition(" ")[2]
+    if source.role is None and not option.quoted and turn.sees(Target(whole)):  # "choose Open in New Window"
+        return select(turn, (Target(whole),))
+    unnamed = not source.name and source.ordinal is None and source.anchor is None
+    turn.do(Choose(option.raw, None if unnamed and not turn.peek(source) else source), named=True)
+    return None
+
+
+def walk_menu(turn: Turn, names: tuple[str, ...]) -> None:
+    turn.do(Choose(names[1], Target(names[0])), named=True)
+    for name in names[2:]:
+        turn.do(Click(Target(name)), named=True)
+
+
+def select(turn: Turn, targets: tuple[Target, ...]) -> Done | None:
+    """Words of the text being edited, or else a box, an option or an item."""
+    words = Text(targets[0].said or targets[0].name)
+    if targets[0].role is None and Field(turn).has(words.raw):
+        return editing.select_words(turn, words)
+    for target in meant(turn, targets):
+        found = turn.peek(target)
+        role = found[0].element.role if found else target.role
+        if role in _TICKED:
+            turn.do(SetChecked(target), named=True)
+        elif (not found or role is Role.OPTION) and target.name and not (target.ordinal or target.anchor):
+            turn.do(Choose(target.name if target.role else words.raw if len(targets) == 1 else target.name), named=True)
+        else:
+            turn.do(Click(target), named=True)
+        turn.subject = target
+    return None
+
+
+def set_to(turn: Turn, target: Target, text: Text) -> Done | None:
+    """What setting means depends on the control, so this one must be seen."""
+    value = text.raw if text.quoted else text.raw.strip().removesuffix(".")
+    if target.role is None and turn.clause.casefold().startswith("change") and Field(turn).has(str(target)):
+        return editing.replace(turn, Text(str(target)), text)
+    role = target.role if turn.previewing and target.role else turn.run.locate(target).element.role
+    if role in (Role.FIELD, Role.PASSWORD):
+        typing.fill(turn, Text(value, quoted=True), target)
+    elif role is Role.DROPDOWN:
+        turn.do(Choose(value, target), named=True)
+    elif role in _TICKED and value.casefold() in _SWITCHED:
+        turn.do(SetChecked(target, _SWITCHED[value.casefold()]), named=True)
+    elif any(match.element.role is Role.DROPDOWN for match in turn.peek(replace(target, role=Role.DROPDOWN))):
+        turn.do(Choose(value, target), named=True)
+    elif typing.has_field(turn, target):
+        typing.fill(turn, Text(value, quoted=True), target)
+    else:
+        raise NotFound(f'"{target}" is not seen to be a field or a list. Say "type ... into" or "choose ... from".')
+    return None
+
+
+def clear(turn: Turn, target: Target | None = None) -> None:
+    if target and target.role is None and not typing.has_field(turn, target):
+        raise NotFound(f'No field is called "{target}". If it is one, say "clear the {target} field".')
+    turn.do(Type("", into=target, replace=True))
+
+
+def search_in(turn: Turn, text: Text, target: Target) -> None:
+    typing.fill(turn, text, target)
+    turn.press("enter")
+
+
+def submit(turn: Turn) -> None:
+    turn.do(Click(Target("Submit")), named=True)

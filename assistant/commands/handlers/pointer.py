@@ -1,0 +1,80 @@
+"""Clicking, hovering, nudging and dragging."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from assistant.commands.phrases import parse_target
+from assistant.commands.turn import Turn, repeats
+from assistant.core.actions import Button, Click, Drag, Hold, Hover, Nudge
+from assistant.core.errors import Stopped
+from assistant.core.objectives import Done
+from assistant.core.screen import State
+from assistant.core.targets import Target
+
+_PIXELS = {"little": 15, "some": 60, "lot": 240}
+_HEADINGS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+
+
+def meant(turn: Turn, targets: tuple[Target, ...]) -> tuple[Target, ...]:
+    """A phrase is one name if the screen has it ("Terms and Conditions"), and else a list ("Red and Blue")."""
+    whole, *members = targets
+    if members and not turn.sees(Target(whole.said or whole.name)) and turn.peek(members[0]):
+        return tuple(members)
+    shorter = re.sub(r",? (again|now|first|next)$", "", whole.said)
+    if shorter != whole.said and not turn.sees(Target(whole.said)):
+        return (parse_target(shorter),)
+    return (whole,)
+
+
+def click(
+    turn: Turn,
+    targets: tuple[Target, ...] = (),
+    button: str = "left",
+    count: int = 1,
+    times: int = 1,
+    held: str = "",
+    within: str = "",
+) -> None:
+    places = [replace(target, within=within or target.within) for target in meant(turn, targets)] if targets else []
+    clicks = [place for place in places or [turn.subject] for _ in repeats(times)]
+    if held:
+        turn.do(Hold(held))
+    try:
+        for place in clicks:
+            turn.do(Click(place, Button(button), count), named=bool(places))
+            turn.subject = place
+    finally:
+        if held:
+            with suppress(Stopped):  # a stop lets go of every key itself
+                turn.do(Hold(held, down=False))
+
+
+def click_label(turn: Turn, target: Target) -> None:
+    turn.do(Click(target), named=True)
+
+
+def expand(turn: Turn, target: Target, expanded: bool = True) -> Done | None:
+    state = State.EXPANDED if expanded else State.COLLAPSED
+    found = turn.peek(target)
+    if len(found) == 1 and state in found[0].element.states:
+        return Done(f"{target} is already {state}.", verified=True)
+    turn.do(Click(target))
+    return None
+
+
+def hover(turn: Turn, target: Target) -> None:
+    turn.do(Hover(target))
+    turn.subject = target
+
+
+def nudge(turn: Turn, direction: str, distance: str = "some", pixels: int | None = None) -> None:
+    dx, dy = _HEADINGS[direction]
+    length = _PIXELS[distance] if pixels is None else pixels
+    turn.do(Nudge(dx * length, dy * length))
+
+
+def drag(turn: Turn, end: Target, start: Target | None = None) -> None:
+    turn.do(Drag(start or turn.subject, end), named=True)

@@ -1,0 +1,143 @@
+"""Typing and dictation."""
+
+from __future__ import annotations
+
+import re
+
+from assistant.commands.privacy import is_secret_field
+from assistant.commands.prose import continued, from_speech
+from assistant.commands.turn import Insertion, Turn, repeats
+from assistant.commands.words import Span, Text
+from assistant.core.actions import Type
+from assistant.core.objectives import Done
+from assistant.core.screen import Role, State
+from assistant.core.targets import Target
+from assistant.core.windows import Purpose
+
+_REMEMBERED = 50
+
+
+def write(turn: Turn, text: Text, times: int = 1) -> Done | None:
+    words = turn.written(text) * len(repeats(times))
+    if turn.spoken and typed_here(turn):
+        words = continued(_before_caret(turn), words, capitals=False)
+    return insert(turn, words)
+
+
+def verbatim(turn: Turn, text: Text) -> Done | None:
+    words = text.raw.strip().removesuffix(".") if turn.spoken else text.raw
+    return insert(turn, continued(_before_caret(turn), words, capitals=False) if turn.memory.dictating else words)
+
+
+def spell(turn: Turn, text: str) -> Done | None:
+    return insert(turn, continued(_before_caret(turn), text, capitals=False) if turn.memory.dictating else text)
+
+
+def new_line(turn: Turn, times: int = 1) -> Done | None:
+    return insert(turn, "\n" * len(repeats(times)))
+
+
+def password(turn: Turn, text: Text) -> None:
+    secret = turn.written(text)
+    turn.run.hide(secret)
+    turn.do(Type(secret, secret=True))
+
+
+def fill(turn: Turn, text: Text, target: Target, place: Target | None = None) -> Done | None:
+    """A field of one line takes the text in place of what it held. A document keeps what it has."""
+    if place and place.name:
+        target = place
+    words, secret = turn.written(text), is_secret_field(str(target))
+    if secret:
+        turn.run.hide(words)
+    if _is_present_window(turn, target):
+        return insert(turn, words)
+    found = turn.peek(target)
+    states = found[0].element.states if found else frozenset()
+    is_document = State.MULTILINE in states or (turn.purpose is Purpose.EDITOR and State.EDITABLE not in states)
+    step = turn.do(Type(words, into=target, replace=not is_document, secret=secret))
+    if isinstance(step.action, Type) and not step.action.secret:
+        turn.memory.insertions = [Insertion(words, step.window_after.id if step.window_after else None)]
+    return None
+
+
+def fill_if_there(turn: Turn, text: Text, link: str, target: Target) -> Done | None:
+    """ "Type Ada in First name" names a field, and "type I live in Paris" does not: the screen tells which."""
+    if _is_present_window(turn, target) or has_field(turn, target):
+        return fill(turn, text, target)
+    clause = turn.clause[turn.clause.index(text.raw) :]
+    is_sentence = turn.purpose is Purpose.EDITOR and (len(Span.of(text.raw)) > 1 or not str(target)[0].isupper())
+    if link == "in" or (link == "into" and is_sentence):
+        return write(turn, Text(clause + turn.closing))
+    return fill(turn, text, target)
+
+
+def has_field(turn: Turn, target: Target) -> bool:
+    """By OCR alone a field shows only as its label, so a line that is nothing but this name counts too."""
+    if target.role is not None:
+        return bool(turn.peek(target))
+    if turn.purpose in (Purpose.EDITOR, Purpose.TERMINAL) and turn.window and turn.window.parent is None:
+        return any(match.element.role is Role.FIELD and match.exact for match in turn.peek(target))
+    found = turn.peek(Target(target.name, Role.FIELD, target.ordinal, said=target.said))
+    return any(match.exact for match in found)
+
+
+def start_dictation(turn: Turn) -> Done:
+    turn.memory.dictating, turn.memory.punctuating = True, False
+    return turn.answer('Dictating. Say "stop dictation" to end.')
+
+
+def stop_dictation(turn: Turn) -> Done:
+    was, turn.memory.dictating = turn.memory.dictating, False
+    return Done("Dictation is off." if was else "Dictation was not on.")
+
+
+def dictate(turn: Turn, text: Text) -> Done | None:
+    """Whisper's own full stop closes a sentence, until the user shows that they say their punctuation."""
+    if not turn.spoken:
+        return insert(turn, continued(_before_caret(turn), text.raw, capitals=False))
+    memory = turn.memory
+    prose = from_speech(turn.custom.respelled(text.raw))
+    memory.punctuating |= prose.punctuated
+    typed = typed_here(turn)
+    if typed and typed[-1].guessed_stop and re.match(r"[,.;:!?]", prose.text):
+        turn.press("backspace")
+        memory.insertions = [*typed[:-1], Insertion(typed[-1].text[:-1], typed[-1].window)]
+    guessed_stop = prose.is_sentence and not memory.punctuating
+    words = continued(_before_caret(turn), prose.text + "." * guessed_stop, capitals=True)
+    return insert(turn, words, guessed_stop)
+
+
+def insert(turn: Turn, text: str, guessed_stop: bool = False) -> Done | None:
+    if not text:
+        return Done("There was nothing to type.")
+    earlier = typed_here(turn)
+    step = turn.do(Type(text))
+    if isinstance(step.action, Type) and not step.action.secret and not turn.previewing:
+        window = turn.window
+        turn.memory.insertions = [*earlier[-_REMEMBERED:], Insertion(text, window and window.id, guessed_stop)]
+    return None
+
+
+def typed_here(turn: Turn) -> list[Insertion]:
+    """What was typed last, if its window is still in front."""
+    insertions, window = turn.memory.insertions, turn.window
+    return insertions if insertions and window and insertions[-1].window == window.id else []
+
+
+def _before_caret(turn: Turn) -> str:
+    focus = turn.run.sight.focus()
+    if focus and focus.text is not None and focus.caret is not None and focus.element.role is not Role.TERMINAL:
+        return focus.text[: min(focus.selection) if focus.selection else focus.caret]
+    return "".join(insertion.text for insertion in typed_here(turn))
+
+
+def _is_present_window(turn: Turn, target: Target) -> bool:
+    """Whether "into it", "into the editor" or "in Notepad" only says where the caret is anyway."""
+    name, window = str(target).casefold(), turn.window
+    if name in ("document", "editor", "terminal", "window", "file", turn.opened.casefold()):
+        return bool(turn.opened) or turn.purpose in (Purpose.EDITOR, Purpose.TERMINAL)
+    applications = turn.run.desktop.applications
+    return bool(
+        window and not target.role and any(applications.owns(known, window) for known in applications.find(name))
+    )

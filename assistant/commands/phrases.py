@@ -1,0 +1,137 @@
+"""How people describe a thing on the screen: "the second Edit", "Remove next to Alice", "the link 'Help'"."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from assistant.commands.numerals import ordinal
+from assistant.commands.words import Span, word_set
+from assistant.core.screen import Role
+from assistant.core.targets import Relation, Target
+
+_ROLE_NAMES: dict[Role | None, str] = {
+    Role.BUTTON: "button|push button|toolbar button",
+    Role.LINK: "link|hyperlink",
+    Role.FIELD: "field|text field|textfield|box|text box|textbox|input|input field|input box|text input|text area"
+    "|textarea|entry|form field|edit box|bar|fields|text fields",
+    Role.CHECKBOX: "checkbox|check box|tick box|tickbox|switch|toggle|checkboxes|check boxes",
+    Role.RADIO: "radio|radio button|radiobutton|radio option",
+    Role.DROPDOWN: "dropdown|drop down|dropdown list|drop down list|dropdown menu|drop down menu|combo box|combobox"
+    "|list|list box|listbox|select box|selector|picker|scroll list",
+    Role.MENU: "menu",
+    Role.MENU_ITEM: "menu item|menu entry|menu option",
+    Role.TAB: "tab",
+    Role.ITEM: "list item|row",
+    Role.CELL: "cell",
+    Role.SLIDER: "slider",
+    Role.ICON: "icon|image|picture",
+    Role.HEADING: "heading|header",
+    None: "option|item|text|word|label|element|control|file|folder|section|setting",
+}
+_ROLES = {tuple(name.split()): role for role, names in _ROLE_NAMES.items() for name in names.split("|")}
+_RELATION_NAMES = {
+    Relation.LEFT_OF: "to the left of|on the left of|left of",
+    Relation.RIGHT_OF: "to the right of|on the right of|right of",
+    Relation.ABOVE: "above",
+    Relation.BELOW: "below|under|underneath|beneath",
+    Relation.NEXT_TO: "next to|beside|besides|near|alongside|closest to|in the row of|in the row for|in the row with"
+    "|in the same row as|on the same line as|on the row with|for",
+}
+_RELATIONS = {tuple(name.split()): kind for kind, names in _RELATION_NAMES.items() for name in names.split("|")}
+_CALLED = re.compile(
+    r"(labell?ed|called|named|titled|marked|saying|reading|(that|which) (says|reads)"
+    r"|with( the| an?)? (text|label|name|title|caption))( as)? "
+)
+_CONTAINERS = {
+    **dict.fromkeys(("dialog", "dialogue", "popup", "modal", "prompt", "alert"), "dialog"),
+    "menu": "menu",
+    **dict.fromkeys(("page", "screen", "form", "toolbar", "sidebar", "list", "table", "window", "app"), ""),
+}
+_CONDITIONS = word_set(
+    "if unless when whenever until because but although whichever whatever whose which who actually maybe except "
+    "tomorrow yesterday every each something anything somewhere"
+)
+_DESCRIPTIONS = re.compile(
+    r"\b(that|i|you|we) (is|are|was|has|have|looks?|means?|\w+ed)\b|^(an?|any|some|all) [^ ]|^the \w{3,}est\b"
+    r"| (dont|do not|no wait)$|^(it|that|this|them|one|not)$"
+)
+
+
+def parse_target(text: str) -> Target:
+    return target_of(Span.of(text))
+
+
+def target_of(span: Span) -> Target:
+    """The whole phrase is kept in `said`, since a name may hold any of these words: "First name", "Sign in"."""
+    if span.raw.startswith("the ") or span[1:2].quoted:
+        span = span.without("the")
+    if span.quoted or not span:
+        return Target(span.text)
+    said = "" if "" in span.keys else re.sub(r"(?<=\w)\.(?= [A-Z])", "", span.raw)
+    return replace(_placed(span.without("the")), said=said)
+
+
+def is_plain(span: Span) -> bool:
+    """False for a condition or a description, which only someone who thinks can follow."""
+    keys = " ".join(key or "quotation" for key in span.keys)
+    keys = _CALLED.sub("", keys)
+    return not (_CONDITIONS.intersection(keys.split()) or (_DESCRIPTIONS.search(keys) and not _is_title(span)))
+
+
+def _is_title(span: Span) -> bool:
+    """Such as "All files" or "I have read the terms"."""
+    return len(span) > 1 and span.raw[0].isupper()
+
+
+def listed(span: Span) -> list[Span]:
+    """The members of "A, B and C"."""
+    members, start = [], 0
+    for index, token in enumerate(span.tokens):
+        if token.key == "and":
+            members.append(span[start:index])
+            start = index + 1
+        elif "," in span[index : index + 1].marks:
+            members.append(span[start : index + 1])
+            start = index + 1
+    return [member for member in (*members, span[start:]) if member]
+
+
+def _placed(span: Span) -> Target:
+    keys = span.keys
+    for index in range(1, len(keys) - 1):
+        for words, relation in _RELATIONS.items():
+            if keys[index : index + len(words)] == words and (anchor := span[index + len(words) :]):
+                return replace(_placed(span[:index]), relation=relation, anchor=target_of(anchor))
+    for index in range(len(keys) - 2, 0, -1):
+        if keys[index] in ("in", "on", "inside", "within", "from"):
+            place = span[index + 1 :].without("the", "this", "that")
+            place = place[:-1] if place.keys[-2:] in (("dialog", "box"), ("dialog", "window")) else place
+            last = place.keys[-1]
+            if len(place) > 1 and last == "row":
+                row = Target(place[:-1].text.removesuffix("'s"))
+                return replace(_named(span[:index]), relation=Relation.NEXT_TO, anchor=row)
+            if len(place) > 1 and last in ("window", "app", "application"):
+                return replace(_named(span[:index]), within=place[:-1].text)
+            if last in _CONTAINERS and (len(place) == 1 or _CONTAINERS[last]):
+                return replace(_named(span[:index]), within=_CONTAINERS[last])
+            if keys[index] == "in":
+                return replace(_named(span[:index]), within=place.text)
+    return _named(span)
+
+
+def _named(span: Span) -> Target:
+    place = ordinal(span.keys[0]) if len(span) > 1 else None
+    span = span[1:] if place else span
+    keys = span.keys
+    sizes = [size for size in (3, 2, 1) if size <= len(keys)]
+    for size in sizes:
+        if keys[:size] in _ROLES and (called := _CALLED.match(" ".join(keys[size:]))):
+            return Target(span[size + len(called[0].split()) :].text, _ROLES[keys[:size]], place)
+    for size in sizes:
+        if keys[-size:] in _ROLES and (len(keys) > size or _ROLES[keys[-size:]]):
+            return Target(span[:-size].text, _ROLES[keys[-size:]], place)
+    for size in sizes:
+        if keys[:size] in _ROLES and len(keys) > size:
+            return Target(span[size:].text, _ROLES[keys[:size]], place)
+    return Target(span.text, ordinal=place)

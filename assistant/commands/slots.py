@@ -1,0 +1,215 @@
+"""The kinds of slot that a template may hold."""
+
+from __future__ import annotations
+
+import re
+
+from assistant.commands import locations
+from assistant.commands.arithmetic import read_sum
+from assistant.commands.chords import Chord, chords, spelled
+from assistant.commands.numerals import cardinal, heard_cardinal, ordinal
+from assistant.commands.phrases import is_plain, listed, target_of
+from assistant.commands.templates import Kind
+from assistant.commands.words import Span, Text, word_set
+from assistant.core.keys import MODIFIERS
+from assistant.core.screen import Role
+from assistant.core.targets import Target
+
+_DETERMINERS = word_set(
+    "a an the my your our his her their some any this that these those it them me us him something anything "
+    "everything what whatever how about to down up out back in into for with all each every another today's"
+)
+_NO_NAME = word_set(
+    "i you he she we they me it that this these those them what which who where how if unless when until but and "
+    "later tomorrow yesterday today about with from to for of in on at by is was are were all every everything not "
+    "something some any up down off out last latest recent sent"
+)
+_DESCRIBED = re.compile(
+    r"(an?|some) (\w+ ){0,2}(poem|letter|story|summary|essay|reply|email|message|note|list|paragraph|sentence|haiku"
+    r"|joke|report|description|response|text|number|word|name|password|value|date)s?"
+    r"( (about|to|of|for|on|that|which|saying|with|between|greater|less|\w+ing)\b.*)?"
+    r"|(my|your|his|her|their) (\w+ )?(name|address|email|password|username|number|signature|details|birthday)"
+    r"|the (\w+ ){0,2}(below|above|shown|displayed|you see)\b.*|the (\w+ )?(text|word|number|code|value) (in|from|of|that) .*"
+    r"|(todays|the current|the) (date|time)|the (result|answer|total|same)( .*)?|something( .*)?|it|that"
+)
+_FOLLOWING = word_set("text word words phrase sentence number value string following in out")
+_BARE_KEYS = word_set("enter escape tab backspace space pageup pagedown")
+
+
+def _text(span: Span) -> Text:
+    if span.quoted:
+        return Text(span.text, quoted=True)
+    to_the_end = span.sentence[span.tokens[-1].stop :]
+    if span.closing and (not to_the_end or to_the_end.isspace()):
+        return Text(span.sentence[span.tokens[0].start :])
+    return Text(span.raw + span.marks.rstrip(",;." if span.closing else ",;"))
+
+
+def _dictated(span: Span) -> Text | None:
+    """Words to type as they are, not a description of what to write."""
+    described = len(span) < 30 and _DESCRIBED.fullmatch(" ".join(span.keys))
+    return None if described else _text(span)
+
+
+def _literal(span: Span) -> Text | None:
+    """Stricter, for verbs that usually ask for more than typing: "write a poem", "enter your name"."""
+    return None if span.tokens[0].key in _DETERMINERS and len(span) > 1 else _dictated(span)
+
+
+def _quoted(span: Span) -> Text | None:
+    return _text(span) if span.quoted else None
+
+
+def _phrase(span: Span) -> Text:
+    """Words to look for, so the sentence's own closing mark is not one of them."""
+    return Text(span.text, span.quoted)
+
+
+def _shown(span: Span) -> Text | None:
+    return _phrase(span) if span.text and is_plain(span) else None
+
+
+def _target(span: Span) -> Target | None:
+    return target_of(span) if span.text and is_plain(span) else None
+
+
+def _control(span: Span) -> Target | None:
+    """A target whose kind is said, or whose name is quoted."""
+    target = _target(span)
+    return target if target and (target.role or span.without("the").quoted) else None
+
+
+def _targets(span: Span) -> tuple[Target, ...] | None:
+    """The whole phrase and then, if it may be a list, its members."""
+    whole, members = _target(span), listed(span)
+    return whole and (whole, *(map(target_of, members) if len(members) > 1 else ()))
+
+
+def _menu_path(span: Span) -> tuple[str, ...] | None:
+    names = re.split(r"\s*(?:->|→|>)\s*", span.text)
+    return tuple(Span.of(name).text for name in names) if len(names) > 1 and all(names) else None
+
+
+def _name(span: Span) -> str | None:
+    """Of an application, a window or a menu."""
+    span = span.without("the", "a", "an", "my")
+    if not span.quoted and (_NO_NAME.intersection(span.keys) or span.keys[0] in _DETERMINERS or len(span) > 4):
+        return None
+    return span.text or None
+
+
+def _described_name(span: Span) -> str | None:
+    """With its article, as in "run the text editor": no shell command begins so."""
+    known = ("editor", "terminal", "browser", "calculator", "manager")
+    return _name(span) if span.keys[0] in ("the", "a", "my") and span.keys[-1] in known else None
+
+
+def _place_name(span: Span) -> str | None:
+    """A name that is not that of a control, as in "in Firefox, ..." but not "in the dialog, ..."."""
+    target = target_of(span)
+    return None if target.role or span.keys[-1] in ("dialog", "dialogue", "popup") else _name(span)
+
+
+def _field_name(span: Span) -> Target | None:
+    """The "username" of `enter the username "ada"`."""
+    name = _name(span)
+    return Target(name) if name and name.casefold() not in _FOLLOWING else None
+
+
+def _word(span: Span) -> Text | None:
+    return _phrase(span) if span.keys[0] not in _DETERMINERS else None
+
+
+def _menu(span: Span) -> Target | None:
+    target = _target(span)
+    return target if target and target.role in (Role.MENU, Role.DROPDOWN) else None
+
+
+def _named_folder(span: Span) -> locations.Location | None:
+    """Words that can only be a folder."""
+    return locations.user_folder(span) or _called_folder(span)
+
+
+def _called_folder(span: Span) -> locations.Location | None:
+    sure = {"folder", "directory"}.intersection(span.keys) or span.text.startswith(("/", "~"))
+    return locations.folder(span) if sure else None
+
+
+def _keys(span: Span) -> tuple[Chord, ...] | None:
+    return chords(span.text if len(span.text) > 1 or span.quoted else span.raw)
+
+
+def _bare_keys(span: Span) -> tuple[Chord, ...] | None:
+    """Keys that are nothing else when said without "press"."""
+    pressed = None if span.quoted else _keys(span)
+    if not pressed or len(pressed) > 1 or pressed[0][-1] in MODIFIERS:
+        return None
+    return pressed if len(pressed[0]) > 1 or pressed[0][0] in _BARE_KEYS else None
+
+
+def _chord(span: Span) -> tuple[Chord, ...] | None:
+    """Such as "Ctrl+C", which nobody means as text."""
+    return _bare_keys(span) if re.match(r"(ctrl|alt|cmd)\+", span.raw.casefold()) else None
+
+
+def _times(span: Span) -> int | None:
+    if span.keys[-1] in ("times", "time"):
+        count = span[:-2] if span.keys[-2:-1] == ("more",) else span[:-1]
+        return heard_cardinal(count.raw)
+    return {"once": 1, "once more": 1, "twice": 2, "twice more": 2, "thrice": 3}.get(" ".join(span.keys))
+
+
+def _seconds(span: Span) -> float | None:
+    unit = {"second": 1, "sec": 1, "s": 1, "minute": 60}.get(span.keys[-1].removesuffix("s") or "s")
+    amount = span[:-1].raw.casefold()
+    count = 1 if amount == "a" else float(amount) if re.fullmatch(r"[0-9]+\.[0-9]+", amount) else cardinal(amount)
+    return count * unit if unit and count is not None else None
+
+
+def _code(span: Span) -> Text | None:
+    if span.tokens[0].key in _DETERMINERS:
+        return None
+    # A dot after a letter ends the sentence. Those of "ls ." and "cd ../.." belong to the command.
+    return Text(span.text + (span.marks if span.raw.endswith("/") else ""), span.quoted)
+
+
+KINDS = {
+    "text": Kind(_text, None),
+    "dictated": Kind(_dictated, None),
+    "literal": Kind(_literal, None),
+    "code": Kind(_code, None),
+    "quoted": Kind(_quoted, 1),
+    "phrase": Kind(_phrase, 20),
+    "shown": Kind(_shown, 20),
+    "word": Kind(_word, 1),
+    "pattern": Kind(_text, 30),
+    "target": Kind(_target, 16),
+    "control": Kind(_control, 16),
+    "targets": Kind(_targets, 30),
+    "controls": Kind(lambda span: (control,) if (control := _control(span)) else None, 16),
+    "menu": Kind(_menu, 6),
+    "field_name": Kind(_field_name, 4),
+    "label": Kind(lambda span: Target(span.text), 20),
+    "menu_path": Kind(_menu_path, 16),
+    "name": Kind(_name, 5),
+    "described_name": Kind(_described_name, 4),
+    "place_name": Kind(_place_name, 4),
+    "url": Kind(locations.url, 14),
+    "file": Kind(locations.file, 10),
+    "new_name": Kind(locations.new_name, 10),
+    "folder": Kind(locations.folder, 8),
+    "named_folder": Kind(_named_folder, 8),
+    "called_folder": Kind(_called_folder, 8),
+    "letters": Kind(lambda span: spelled(span.text), 38),
+    "sum": Kind(lambda span: read_sum(span.text), 38),
+    "user_folder": Kind(locations.user_folder, 3, free=False),
+    "keys": Kind(_keys, 10, free=False),
+    "bare_keys": Kind(_bare_keys, 5, free=False),
+    "chord": Kind(_chord, 1, free=False),
+    "number": Kind(lambda span: cardinal(span.raw), 6, free=False),
+    "heard_number": Kind(lambda span: heard_cardinal(span.raw), 6, free=False),
+    "ordinal": Kind(lambda span: ordinal(span.keys[0]), 1, free=False),
+    "times": Kind(_times, 5, free=False),
+    "more_times": Kind(lambda span: _times(span) if "more" in span.keys else None, 5, free=False),
+    "seconds": Kind(_seconds, 4, free=False),
+}

@@ -1,0 +1,139 @@
+"""What a command works with: the run, and what is remembered from one sentence to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from assistant.commands.custom import Custom
+from assistant.commands.grammar import Parsed
+from assistant.commands.words import Text
+from assistant.control.protocol import Run
+from assistant.core.actions import Action, Direction, Press
+from assistant.core.errors import ActionFailed
+from assistant.core.geometry import Box, Point
+from assistant.core.keys import parse_chord
+from assistant.core.objectives import Done, Step, Tier
+from assistant.core.screen import Screen
+from assistant.core.targets import Match, Target
+from assistant.core.windows import Purpose, Window
+from assistant.desktop.protocol import Overlay
+
+MAX_REPEATS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """The numbers or the grid on the screen."""
+
+    overlay: Overlay
+    boxes: tuple[Box, ...]
+    seen: Screen | None = None  # the look that was numbered
+    areas: tuple[Box, ...] = ()  # the grid: each area that it has covered, the present one last
+    anchor: Point | None = None  # where a drag will start
+
+
+@dataclass(frozen=True, slots=True)
+class Insertion:
+    """Text that was typed at the caret."""
+
+    text: str = field(repr=False)
+    window: int | None
+    guessed_stop: bool = False  # its closing full stop is Whisper's
+    corrected: bool = False  # it is all that is known of the field after a correction, not one utterance
+
+
+@dataclass(slots=True)
+class Memory:
+    marks: Marks | None = None
+    dictating: bool = False
+    punctuating: bool = False  # this dictation has had spoken punctuation
+    insertions: list[Insertion] = field(default_factory=list)  # one after the other, up to the caret
+    held: set[str] = field(default_factory=set)
+    scrolled: Direction | None = None
+    last_command: Parsed | None = field(default=None, repr=False)
+    last_summary: str = ""
+
+    def hide_marks(self) -> None:
+        marks, self.marks = self.marks, None
+        if marks:
+            marks.overlay.mark(())
+
+
+@dataclass(slots=True)
+class Turn:
+    """One sentence being carried out."""
+
+    run: Run
+    tier: Tier
+    memory: Memory
+    custom: Custom
+    perform: Callable[[Turn, Parsed], Done]
+    spoken: bool  # the words are Whisper's
+    own_words: bool = True  # false for a repeat or a user's command, whose sentence names no control
+    clause: str = ""  # as it was said
+    closing: str = ""  # the punctuation after it, if it ends the sentence
+    subject: Target | None = None  # what "it" means
+    opened: str = ""  # the application that this sentence opened
+
+    def do(self, action: Action, *, named: bool = False) -> Step:
+        """After any action but typing, the caret may no longer stand behind what was typed."""
+        insertions, self.memory.insertions = self.memory.insertions, []
+        try:
+            return self.run.do(action, self.tier, named=named and self.own_words)
+        except ActionFailed:
+            self.memory.insertions = insertions
+            raise
+
+    def press(self, chord: str, times: int = 1) -> Step:
+        keys = parse_chord(chord)
+        assert keys, chord
+        return self.do(Press(keys, times))
+
+    def peek(self, target: Target) -> tuple[Match, ...]:
+        """What the target may mean right now, without asking or waiting."""
+        from assistant.control.finding.finder import Finder
+
+        return Finder(self.run.sight, self.run.look).find(target)
+
+    def sees(self, target: Target) -> bool:
+        """Whether the screen has that very name."""
+        return any(match.exact for match in self.peek(target))
+
+    def answer(self, text: str, *, verified: bool = False) -> Done:
+        self.run.answer()
+        return Done(text, verified)
+
+    def written(self, text: Text) -> str:
+        """The text to type: exact if the user typed it, and with spoken punctuation applied if they said it."""
+        if not self.spoken:
+            return text.raw
+        from assistant.commands.prose import from_speech
+
+        return from_speech(self.custom.respelled(text.raw)).text
+
+    @property
+    def window(self) -> Window | None:
+        return self.run.desktop.active_window()
+
+    @property
+    def purpose(self) -> Purpose:
+        window = self.window
+        return window.purpose if window else Purpose.OTHER
+
+    @property
+    def previewing(self) -> bool:
+        return self.run.settings.preview
+
+
+def outcome(step: Step) -> Done:
+    text = (step.report or step.description).rstrip()
+    return Done(text if text.endswith((".", "!", "?")) or "\n" in text else f"{text}.", step.verified)
+
+
+def repeats(times: int) -> range:
+    if not 1 <= times <= MAX_REPEATS:
+        raise ActionFailed(
+            f"A command can be done from 1 to {MAX_REPEATS} times, not {times}. Say a number in between."
+        )
+    return range(times)

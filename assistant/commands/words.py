@@ -1,0 +1,118 @@
+"""A sentence as words that remember where they stood, so that free text can be cut out of it unchanged."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+_MARKS = ",.;:!?…"
+_CLOSERS = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "«": "»", "„": "“"}
+_CLOSING = {opener: re.compile(rf"{closer}(?=[{_MARKS}]{{0,3}}(?:\s|$))") for opener, closer in _CLOSERS.items()}
+_WORD = re.compile(r"\S+")
+_JOINER = re.compile(r"(?<=[^\W\d])['’-](?=[^\W\d])")
+
+
+class Token(NamedTuple):
+    key: str  # what a template's word is compared with; empty for a quotation
+    start: int
+    end: int  # before the punctuation that follows it
+    stop: int  # after that punctuation
+
+
+def word_key(word: str) -> str:
+    """The same for "Double-click" and "doubleclick", and for "What's" and "whats"."""
+    return _JOINER.sub("", word.casefold())
+
+
+def tokenize(text: str) -> list[Token]:
+    """Words, with each quotation as one."""
+    tokens: list[Token] = []
+    unclosed: set[str] = set()
+    position = 0
+    while word := _WORD.search(text, position):
+        start, position = word.span()
+        if text[start] in _CLOSERS and (end := _quotation_end(text, start, unclosed)):
+            tail = _WORD.match(text, end)
+            position = tail.end() if tail else end
+            tokens.append(Token("", start, end, position))
+        else:
+            bare = word[0].rstrip(_MARKS) or word[0]
+            tokens.append(Token(word_key(bare), start, start + len(bare), position))
+    return tokens
+
+
+def _quotation_end(text: str, start: int, unclosed: set[str]) -> int | None:
+    opener = text[start]
+    if opener in unclosed:  # searching again for every opener would take quadratic time
+        return None
+    inner, counted = 0, start + 1
+    for closing in _CLOSING[opener].finditer(text, start + 1):
+        inner += text.count('"', counted, closing.start())
+        counted = closing.start()
+        if opener != '"' or inner % 2 == 0:
+            return closing.end()
+    unclosed.add(opener)
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Some words of a sentence."""
+
+    sentence: str
+    tokens: Sequence[Token]
+    closing: bool = True  # they end their clause
+
+    @classmethod
+    def of(cls, text: str) -> Span:
+        return cls(text, tokenize(text))
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def __getitem__(self, part: slice) -> Span:
+        return Span(self.sentence, self.tokens[part], self.closing)
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(token.key for token in self.tokens)
+
+    @property
+    def quoted(self) -> bool:
+        return len(self.tokens) == 1 and not self.tokens[0].key
+
+    @property
+    def raw(self) -> str:
+        """As written, without the punctuation after it."""
+        return self.sentence[self.tokens[0].start : self.tokens[-1].end] if self.tokens else ""
+
+    @property
+    def text(self) -> str:
+        """`raw`, or the inside of a quotation."""
+        return self.raw[1:-1] if self.quoted else self.raw
+
+    @property
+    def marks(self) -> str:
+        """The punctuation after it."""
+        return self.sentence[self.tokens[-1].end : self.tokens[-1].stop]
+
+    def without(self, *leading: str) -> Span:
+        """Without its first word, if that is one of these and not the only one."""
+        return self[1:] if len(self.tokens) > 1 and self.tokens[0].key in leading else self
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Free text, exactly as it stood in the sentence."""
+
+    raw: str
+    quoted: bool = False
+
+    def __str__(self) -> str:
+        return self.raw
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(word_key(word) for word in words.split())
