@@ -77,6 +77,7 @@ class _Reader:
         self._cuts = list(_cuts(sentence))
         self._ends = [cut.end for cut in self._cuts]
         self._chains: dict[int, _Chain | None] = {}
+        self._verbless_chains: dict[tuple[int, str], _Chain | None] = {}
         self._understood: list[_Cut] = []  # cuts after which all is understood, last first
 
     def chain(self) -> _Chain | None:
@@ -105,18 +106,18 @@ class _Reader:
         for index in range(first, len(readings)):
             cut, parsed = readings[index]
             longer = readings[index + 1] if index + 1 < len(readings) else None
-            clause = self._clause(start, cut, parsed, longer)
+            following = self._chains.get(cut.start)
+            is_order = following is not None and self._is_order(following)
+            clause = self._clause(start, cut, parsed, None if is_order else longer)
             if cut is self._cuts[-1]:
                 return _Chain(clause, None, None)
             link = self._sentence.tokens[cut.end].start
             if cut.links and any(not _is_free(link, other) for _, other in readings[index + 1 :]):
                 continue  # the "and" of "take a screenshot and save it as ..." is the sentence's own
-            following = self._chains[cut.start]
-            if longer and not cut.links and cut.end - start == 1 and not (following and self._is_order(following)):
+            if longer and not cut.links and cut.end - start == 1 and not is_order:
                 continue  # "Click, Save."
-            if not following and "elliptical" in parsed.command.traits and depth < _NEARBY_CUTS:
-                following = self._from(cut.start, verb or (opening.tokens[0],), depth + 1)
-                following = following if following and "elliptical" in _traits(following) else None
+            if not following and depth < _NEARBY_CUTS:
+                following = self._verbless(parsed, cut, verb or (opening.tokens[0],), depth + 1)
             if parsed.open_text:
                 if following and self._ends_text(clause, cut, following):
                     return _Chain(clause, following, following.rest)
@@ -128,6 +129,18 @@ class _Reader:
                 return _Chain(clause, None, cut.start)
         return None
 
+    def _verbless(self, before: Parsed, cut: _Cut, verb: tuple[Token, ...], depth: int) -> _Chain | None:
+        """The clauses after the cut, if the first of them leaves out the verb of the one before."""
+        may_follow = "then" in cut.links and self._opening(cut.start).tokens[0].key not in _VERBS
+        traits = before.command.traits & ({"elliptical", "sequence"} if may_follow else {"elliptical"})
+        if not traits:
+            return None
+        key = cut.start, verb[0].key
+        if key not in self._verbless_chains:
+            self._verbless_chains[key] = self._from(cut.start, verb, depth)
+        chain = self._verbless_chains[key]
+        return chain if chain and traits & chain.clause.parsed.command.traits else None
+
     def _candidates(self, start: int) -> Iterator[_Cut]:
         """The next few cuts and, for a long text, the last few that could end it."""
         first = bisect_right(self._ends, start)
@@ -138,7 +151,8 @@ class _Reader:
 
     def _match(self, start: int, cut: _Cut, verb: tuple[Token, ...]) -> Parsed | None:
         span = self._sentence[start : cut.end]
-        contexts = self._contexts if cut is self._cuts[-1] else {"more", *self._contexts}
+        around = {"more": cut is not self._cuts[-1], "after": start > 0}
+        contexts = {*self._contexts, *(context for context, holds in around.items() if holds)}
         return self._grammar.match(Span(span.sentence, (*verb, *span.tokens)) if verb else span, contexts)
 
     def _clause(self, start: int, cut: _Cut, parsed: Parsed, longer: tuple[_Cut, Parsed] | None) -> Clause:
@@ -173,10 +187,6 @@ class _Reader:
 
 def _is_free(offset: int, parsed: Parsed) -> bool:
     return any(offset in extent for extent in parsed.free_extents)
-
-
-def _traits(chain: _Chain) -> frozenset[str]:
-    return chain.clause.parsed.command.traits
 
 
 def _is_prose(clause: Clause) -> bool:

@@ -252,4 +252,5 @@ def _read(command: Command, filling: Filling, span: Span) -> Parsed | None:
         if kind.free:
             free[name] = range(span.tokens[part.start].start, span.tokens[part.end - 1].stop)
         closing = name if last else closing
+    values = {name: value for name, value in values.items() if not name.startswith("_")}
     return Parsed(command, values, tuple(free), closing, tuple(free.values()))

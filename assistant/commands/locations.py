@@ -36,6 +36,7 @@ _NO_NAME = word_set(
     "a an the my your it that this these those them all every each everything something whatever which i you me "
     "if unless when but later yesterday tomorrow"
 )
+_NO_FIRST_WORD = _NO_NAME - {"my"} | word_set("for with in on of from about called named")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +95,7 @@ def new_name(span: Span) -> Location | None:
     """Any name that a file could be given."""
     if span.quoted:
         return Location(span.text) if span.text.strip() and "\0" not in span.text else None
-    if span.keys[0] in _NO_NAME - {"my"} and len(span) > 1 and span.keys[1] != "dot":
+    if span.keys[0] in _NO_FIRST_WORD and len(span) > 1 and span.keys[1] != "dot":
         return None
     if {"if", "unless", "when", "but", "later", "and", "then", ""}.intersection(span.keys) or "\0" in span.raw:
         return None
@@ -120,6 +121,8 @@ def folder(span: Span) -> Location | None:
     if known := user_folder(span):
         return known
     span = span.without("my", "the")
+    if span.keys in (("current", "directory"), ("current", "working", "directory"), ("working", "directory")):
+        return Location(str(Path.cwd()))
     if len(span) > 1 and span.keys[-1] in ("folder", "directory"):
         span = span[:-1]
     elif len(span) > 1 and span.keys[0] in ("folder", "directory"):

@@ -14,7 +14,8 @@ _ROLE_NAMES: dict[Role | None, str] = {
     Role.BUTTON: "button|push button|toolbar button",
     Role.LINK: "link|hyperlink",
     Role.FIELD: "field|text field|textfield|box|text box|textbox|input|input field|input box|text input|text area"
-    "|textarea|entry|form field|edit box|bar|fields|text fields",
+    "|textarea|entry|form field|edit box|bar|fields|text fields|text boxes|textboxes|boxes|inputs|input fields|input textbox"
+    "|text input field",
     Role.CHECKBOX: "checkbox|check box|tick box|tickbox|switch|toggle|checkboxes|check boxes",
     Role.RADIO: "radio|radio button|radiobutton|radio option",
     Role.DROPDOWN: "dropdown|drop down|dropdown list|drop down list|dropdown menu|drop down menu|combo box|combobox"
@@ -53,7 +54,7 @@ _CONDITIONS = word_set(
     "tomorrow yesterday every each something anything somewhere"
 )
 _DESCRIPTIONS = re.compile(
-    r"\b(that|i|you|we) (is|are|was|has|have|looks?|means?|\w+ed)\b|^(an?|any|some|all) [^ ]|^the \w{3,}est\b"
+    r"\b(that|i|you|we) (is|are|was|has|have|looks?|means?|\w+ed)\b|^(an?|any|some|all) [^ ]|^the (\w{3,}est|best|worst|most|least)\b"
     r"| (dont|do not|no wait)$|^(it|that|this|them|one|not)$"
 )
 
@@ -103,6 +104,11 @@ def _placed(span: Span) -> Target:
         for words, relation in _RELATIONS.items():
             if keys[index : index + len(words)] == words and (anchor := span[index + len(words) :]):
                 return replace(_placed(span[:index]), relation=relation, anchor=target_of(anchor))
+    for index in range(1, len(keys) - 1):
+        if (called := _CALLED.match(" ".join(keys[index:]))) and not (kind := _kind(span[:index])).name:
+            name = span[index + len(called[0].split()) :]
+            placed = _placed(name)
+            return replace(kind, name=placed.name if placed.within else name.text, within=kind.within or placed.within)
     for index in range(len(keys) - 2, 0, -1):
         if keys[index] in ("in", "on", "inside", "within", "from"):
             place = span[index + 1 :].without("the", "this", "that")
@@ -120,14 +126,18 @@ def _placed(span: Span) -> Target:
     return _named(span)
 
 
+def _kind(span: Span) -> Target:
+    """What stands before "labelled". "The item" alone names nothing."""
+    return Target() if span.keys in _ROLES and not _ROLES[span.keys] else _placed(span)
+
+
 def _named(span: Span) -> Target:
     place = ordinal(span.keys[0]) if len(span) > 1 else None
     span = span[1:] if place else span
     keys = span.keys
     sizes = [size for size in (3, 2, 1) if size <= len(keys)]
-    for size in sizes:
-        if keys[:size] in _ROLES and (called := _CALLED.match(" ".join(keys[size:]))):
-            return Target(span[size + len(called[0].split()) :].text, _ROLES[keys[:size]], place)
+    if keys[-1] in ("below", "above", "provided") and _ROLES.get(keys[:-1]):
+        return Target(role=_ROLES[keys[:-1]], ordinal=place)
     for size in sizes:
         if keys[-size:] in _ROLES and (len(keys) > size or _ROLES[keys[-size:]]):
             return Target(span[:-size].text, _ROLES[keys[-size:]], place)

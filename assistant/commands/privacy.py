@@ -45,7 +45,9 @@ def secret_texts(reading: Reading) -> tuple[str, ...]:
     texts: list[str] = []
     for clause in reading.clauses:
         parsed = clause.parsed
-        named = parsed.do.startswith(_TYPES) and is_secret_field(str(parsed.values.get("target", "")))
+        named = parsed.do.startswith(_TYPES) and is_secret_field(
+            str(parsed.values.get("what") or parsed.values.get("target"))
+        )
         if parsed.do == "typing.password" or named:
             texts += _texts(parsed)
     texts += [said.strip("\"'") for said in _SECRET_SAID.findall(reading.rest)]

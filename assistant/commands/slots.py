@@ -29,9 +29,11 @@ _DESCRIBED = re.compile(
     r"|joke|report|description|response|text|number|word|name|password|value|date)s?"
     r"( (about|to|of|for|on|that|which|saying|with|between|greater|less|\w+ing)\b.*)?"
     r"|(my|your|his|her|their) (\w+ )?(name|address|email|password|username|number|signature|details|birthday)"
-    r"|the (\w+ ){0,2}(below|above|shown|displayed|you see)\b.*|the (\w+ )?(text|word|number|code|value) (in|from|of|that) .*"
+    r"|the (\w+ ){0,2}(below|above|shown|displayed|you see)\b.*"
+    r"|the (\w+ )?(text|word|number|code|value) (in|from|of|that) .*"
     r"|(todays|the current|the) (date|time)|the (result|answer|total|same)( .*)?|something( .*)?|it|that"
 )
+_BOXES = re.compile(r"(check|tick)?[ -]?box(es)?", re.IGNORECASE)
 _FOLLOWING = word_set("text word words phrase sentence number value string following in out")
 _BARE_KEYS = word_set("enter escape tab backspace space pageup pagedown")
 
@@ -96,6 +98,10 @@ def _name(span: Span) -> str | None:
     if not span.quoted and (_NO_NAME.intersection(span.keys) or span.keys[0] in _DETERMINERS or len(span) > 4):
         return None
     return span.text or None
+
+
+def _application(span: Span) -> str | None:
+    return None if locations.file(span) or _called_folder(span) else _name(span)
 
 
 def _described_name(span: Span) -> str | None:
@@ -182,16 +188,19 @@ KINDS = {
     "phrase": Kind(_phrase, 20),
     "shown": Kind(_shown, 20),
     "word": Kind(_word, 1),
+    "figure": Kind(lambda span: _phrase(span) if re.search(r"\d", span.raw) else None, 2),
     "pattern": Kind(_text, 30),
     "target": Kind(_target, 16),
     "control": Kind(_control, 16),
     "targets": Kind(_targets, 30),
     "controls": Kind(lambda span: (control,) if (control := _control(span)) else None, 16),
+    "boxes": Kind(lambda span: Target(role=Role.CHECKBOX) if _BOXES.fullmatch(span.raw) else None, 2),
     "menu": Kind(_menu, 6),
     "field_name": Kind(_field_name, 4),
     "label": Kind(lambda span: Target(span.text), 20),
     "menu_path": Kind(_menu_path, 16),
     "name": Kind(_name, 5),
+    "application": Kind(_application, 5),
     "described_name": Kind(_described_name, 4),
     "place_name": Kind(_place_name, 4),
     "url": Kind(locations.url, 14),

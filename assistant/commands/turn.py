@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from assistant.commands.custom import Custom
 from assistant.commands.grammar import Parsed
@@ -18,6 +18,7 @@ from assistant.core.screen import Screen
 from assistant.core.targets import Match, Target
 from assistant.core.windows import Purpose, Window
 from assistant.desktop.protocol import Overlay
+from assistant.sight.protocol import Depth
 
 MAX_REPEATS = 100
 
@@ -91,10 +92,23 @@ class Turn:
         return self.do(Press(keys, times))
 
     def peek(self, target: Target) -> tuple[Match, ...]:
-        """What the target may mean right now, without asking or waiting."""
+        """What the target may mean in the window in front, without asking or waiting."""
+        from assistant.control.finding.matching import matches
+
+        found = matches(target, self.run.look(Depth.CONTROLS))
+        return found if any(match.exact for match in found) else matches(target, self.run.look(Depth.WINDOW))
+
+    def search(self, target: Target) -> tuple[Match, ...]:
+        """Like `peek`, but also out of view and in closed lists. It takes longer when nothing is there."""
         from assistant.control.finding.finder import Finder
 
-        return Finder(self.run.sight, self.run.look).find(target)
+        return Finder(self.run.sight, self.run.look).find(target, self.run.stop)
+
+    def every(self, target: Target) -> list[Target]:
+        """One target for each thing in view that this one fits."""
+        kind = replace(target, said="")
+        count = len(self.peek(kind))
+        return [replace(kind, ordinal=place) for place in range(1, count + 1)] or [target]
 
     def sees(self, target: Target) -> bool:
         """Whether the screen has that very name."""

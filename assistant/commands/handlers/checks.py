@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
-from assistant.commands.handlers.forms import as_box
+from assistant.commands.handlers.forms import as_box, is_list
 from assistant.commands.locations import Location
 from assistant.commands.phrases import parse_target
 from assistant.commands.turn import Turn
@@ -74,8 +75,21 @@ def state(turn: Turn, target: Target, state: str, negated: bool = False, timeout
     turn.do(Check(condition_of(target, state, negated), _patience(turn, timeout)))
 
 
-def value(turn: Turn, target: Target, text: Text | None = None, timeout: float | None = None) -> None:
-    turn.do(Check(HasValue(target, text.raw if text else ""), _patience(turn, timeout)))
+def value(
+    turn: Turn, target: Target, text: Text | None = None, holds: str = "all", timeout: float | None = None
+) -> None:
+    wanted = text.raw if text else ""
+    found = turn.peek(replace(target, role=target.role or Role.FIELD)) if text else ()
+    fields = [match.element for match in found if match.element.role in (Role.FIELD, Role.DROPDOWN)]
+    if text and not fields and target.role not in (Role.FIELD, Role.DROPDOWN) and not is_list(turn, target):
+        # No field, so the value is written after its label: "Total: 5".
+        label, figure = (re.escape(words).replace("\\ ", r"\s*") for words in (target.name, wanted))
+        after_label = rf"(?i)\b{label}(\s+is)?[\s:=]*[$€£]?{figure}(?!\w|[.,]\d)"
+        turn.do(Check(PatternShown(after_label), _patience(turn, timeout)))
+        return
+    if len(fields) == 1 and holds == "part" and fold(wanted) in fold(fields[0].value):
+        wanted = fields[0].value
+    turn.do(Check(HasValue(target, wanted), _patience(turn, timeout)))
 
 
 def settled(turn: Turn) -> Done:

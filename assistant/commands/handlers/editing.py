@@ -13,6 +13,7 @@ from assistant.core.actions import Type
 from assistant.core.errors import ActionFailed, NotFound
 from assistant.core.objectives import Done
 from assistant.core.text import shorten
+from assistant.core.windows import Purpose
 
 _MAC = sys.platform == "darwin"
 _WORD = "alt" if _MAC else "ctrl"
@@ -87,6 +88,8 @@ def delete_units(turn: Turn, way: str, unit: str, count: int = 1) -> Done:
 
 
 def delete_all(turn: Turn) -> None:
+    if not (Field(turn).readable or turn.purpose is Purpose.EDITOR):
+        raise NotFound("The caret is not seen to be in a text. Click in the text first, or name its field.")
     turn.do(Type("", replace=True))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from assistant.commands.handlers.applications import launch
 from assistant.commands.locations import Location
-from assistant.commands.turn import Turn, outcome
+from assistant.commands.turn import Turn
 from assistant.commands.words import Text
 from assistant.core.actions import (
     Click,
@@ -116,11 +116,7 @@ def _heard_command(turn: Turn, heard: str) -> str:
 
 
 def _told(turn: Turn, step: Step) -> Done:
-    done = outcome(step)
-    output = step.output.strip()
-    return turn.answer(
-        f"{done.summary}\n{output}" if output and output not in done.summary else done.summary, verified=step.verified
-    )
+    return turn.answer(step.report or step.description, verified=step.verified)
 
 
 def _path(turn: Turn, name: Location | None, folder: Location | None) -> Path:

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from assistant.commands.fields import Field
 from assistant.commands.handlers import editing, typing
-from assistant.commands.handlers.pointer import meant
+from assistant.commands.handlers.pointer import click, meant
+from assistant.commands.phrases import listed
 from assistant.commands.turn import Turn
-from assistant.commands.words import Text
+from assistant.commands.words import Span, Text
 from assistant.core.actions import Choose, Click, SetChecked, Type
 from assistant.core.errors import NotFound
 from assistant.core.objectives import Done
@@ -22,6 +23,15 @@ _SWITCHED = {"on": True, "checked": True, "enabled": True, "off": False, "unchec
 def as_box(target: Target) -> Target:
     """In "check the Remember me box", the box is no text box."""
     return replace(target, role=Role.CHECKBOX) if target.role is Role.FIELD else target
+
+
+def is_list(turn: Turn, target: Target) -> bool:
+    return any(match.element.role is Role.DROPDOWN for match in turn.peek(replace(target, role=Role.DROPDOWN)))
+
+
+def check_every(turn: Turn, target: Target, checked: bool = True) -> None:
+    for each in turn.every(as_box(target)):
+        turn.do(SetChecked(each, checked))
 
 
 def check(turn: Turn, targets: tuple[Target, ...], checked: bool = True) -> None:
@@ -38,8 +48,27 @@ def choose(turn: Turn, option: Text, source: Target) -> Done | None:
     if source.role is None and not option.quoted and turn.sees(Target(whole)):  # "choose Open in New Window"
         return select(turn, (Target(whole),))
     unnamed = not source.name and source.ordinal is None and source.anchor is None
-    turn.do(Choose(option.raw, None if unnamed and not turn.peek(source) else source), named=True)
+    members = [member.text for member in listed(Span.of(option.raw))]
+    first, *more = (
+        members if len(members) > 1 and not option.quoted and _are_apart(turn, option, members) else [option.raw]
+    )
+    turn.do(Choose(first, None if unnamed and not turn.peek(source) else source), named=True)
+    for name in more:
+        _add_to_selection(turn, Target(name))
     return None
+
+
+def _are_apart(turn: Turn, whole: Text, members: list[str]) -> bool:
+    """Whether "Anna, Bo" is two options, where "Trinidad and Tobago" is one."""
+    exact = [any(match.exact for match in turn.search(Target(name))) for name in (*members[:2], whole.raw)]
+    return exact == [True, True, False]
+
+
+def _add_to_selection(turn: Turn, target: Target) -> None:
+    if turn.run.locate(target).element.role in _TICKED:
+        turn.do(SetChecked(target), named=True)
+    else:
+        click(turn, (target,), held="primary")
 
 
 def walk_menu(turn: Turn, names: tuple[str, ...]) -> None:
@@ -53,16 +82,15 @@ def select(turn: Turn, targets: tuple[Target, ...]) -> Done | None:
     words = Text(targets[0].said or targets[0].name)
     if targets[0].role is None and Field(turn).has(words.raw):
         return editing.select_words(turn, words)
-    for target in meant(turn, targets):
-        found = turn.peek(target)
-        role = found[0].element.role if found else target.role
-        if role in _TICKED:
-            turn.do(SetChecked(target), named=True)
-        elif (not found or role is Role.OPTION) and target.name and not (target.ordinal or target.anchor):
-            turn.do(Choose(target.name if target.role else words.raw if len(targets) == 1 else target.name), named=True)
-        else:
-            turn.do(Click(target), named=True)
-        turn.subject = target
+    first, *more = meant(turn, targets)
+    found = turn.search(first)
+    if (found[0].element.role if found else first.role) in _TICKED:
+        turn.do(SetChecked(first), named=True)
+    else:
+        turn.do(Click(first), named=True)
+    for target in more:
+        _add_to_selection(turn, target)
+    turn.subject = first
     return None
 
 
@@ -78,7 +106,7 @@ def set_to(turn: Turn, target: Target, text: Text) -> Done | None:
         turn.do(Choose(value, target), named=True)
     elif role in _TICKED and value.casefold() in _SWITCHED:
         turn.do(SetChecked(target, _SWITCHED[value.casefold()]), named=True)
-    elif any(match.element.role is Role.DROPDOWN for match in turn.peek(replace(target, role=Role.DROPDOWN))):
+    elif is_list(turn, target):
         turn.do(Choose(value, target), named=True)
     elif typing.has_field(turn, target):
         typing.fill(turn, Text(value, quoted=True), target)

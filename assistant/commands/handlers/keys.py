@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from dataclasses import replace
 
@@ -11,12 +12,21 @@ from assistant.commands.words import Text
 from assistant.core.actions import Click, Hold, Press, Type
 from assistant.core.errors import ActionFailed
 from assistant.core.objectives import Done
+from assistant.core.screen import Role
 from assistant.core.targets import Target
-from assistant.core.windows import Purpose
+from assistant.core.windows import Purpose, WindowKind
+
+_KEY_OR_BUTTON = re.compile(
+    r"(?i)\b(?:press|hit|push|tap) [\"“']?(delete|home|end|menu|pause|insert|return|mute)[\"”']?$"
+)
+_REDO_WITH_Y = re.compile(r"office|mousepad|geany|gimp|word|excel", re.IGNORECASE)
 
 
 def press(turn: Turn, keys: tuple[Chord, ...], times: int = 1, target: Target | None = None) -> None:
     count = len(repeats(times))
+    if (said := _KEY_OR_BUTTON.search(turn.clause)) and _is_button(turn, button := Target(said[1])):
+        turn.do(Click(button), named=True)
+        return
     if target:
         turn.do(Click(target))
     for chord in keys[:-1]:
@@ -48,6 +58,9 @@ def shortcut(
     target: Target | None = None,
 ) -> None:
     count = len(repeats(times))
+    if _menu_is_open(turn) and turn.sees(item := Target(turn.clause, within="menu")):
+        turn.do(Click(item), named=True)  # an open menu would swallow the keys
+        return
     if target:
         turn.do(Click(target))
     special = (
@@ -58,10 +71,9 @@ def shortcut(
 
 
 def redo(turn: Turn, times: int = 1) -> None:
-    """Applications are split between two shortcuts, and ignore the other."""
-    count = len(repeats(times))
-    if turn.press("primary+shift+z", count).changed is False:
-        turn.press("primary+y", count)
+    window = turn.window
+    takes_y = sys.platform == "win32" or bool(window and _REDO_WITH_Y.search(window.application))
+    turn.press("primary+y" if takes_y else "primary+shift+z", len(repeats(times)))
 
 
 def find(turn: Turn, text: Text) -> None:
@@ -77,3 +89,16 @@ def again(turn: Turn, times: int = 1) -> Done:
         raise ActionFailed("There is no command to repeat. Say the command itself.")
     repeat = replace(turn, own_words=False)
     return [turn.perform(repeat, command) for _ in repeats(times)][-1]
+
+
+def _is_button(turn: Turn, target: Target) -> bool:
+    """On a page or in a dialog, "press Delete" means the button of that name. "The delete key" is always the key."""
+    window = turn.window
+    in_dialog = window is not None and window.kind is WindowKind.DIALOG
+    found = (match.element for match in turn.peek(target) if match.exact)
+    return any(each.role in (Role.BUTTON, Role.LINK) and (in_dialog or "page" in each.groups) for each in found)
+
+
+def _menu_is_open(turn: Turn) -> bool:
+    windows = turn.run.desktop.windows()
+    return any(window.kind is WindowKind.POPUP and window.visible and not window.own for window in windows)

@@ -21,7 +21,7 @@ _HEADINGS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 def meant(turn: Turn, targets: tuple[Target, ...]) -> tuple[Target, ...]:
     """A phrase is one name if the screen has it ("Terms and Conditions"), and else a list ("Red and Blue")."""
     whole, *members = targets
-    if members and not turn.sees(Target(whole.said or whole.name)) and turn.peek(members[0]):
+    if members and not turn.sees(Target(whole.said or whole.name)) and turn.search(members[0]):
         return tuple(members)
     shorter = re.sub(r",? (again|now|first|next)$", "", whole.said)
     if shorter != whole.said and not turn.sees(Target(whole.said)):

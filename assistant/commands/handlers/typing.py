@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from assistant.commands.privacy import is_secret_field
 from assistant.commands.prose import continued, from_speech
@@ -52,13 +53,20 @@ def fill(turn: Turn, text: Text, target: Target, place: Target | None = None) ->
         turn.run.hide(words)
     if _is_present_window(turn, target):
         return insert(turn, words)
-    found = turn.peek(target)
+    found = turn.peek(replace(target, role=target.role or Role.FIELD))
     states = found[0].element.states if found else frozenset()
     is_document = State.MULTILINE in states or (turn.purpose is Purpose.EDITOR and State.EDITABLE not in states)
     step = turn.do(Type(words, into=target, replace=not is_document, secret=secret))
     if isinstance(step.action, Type) and not step.action.secret:
         turn.memory.insertions = [Insertion(words, step.window_after.id if step.window_after else None)]
     return None
+
+
+def fill_every(turn: Turn, text: Text, target: Target, what: Target | None = None) -> None:
+    if what and is_secret_field(what.name):
+        turn.run.hide(turn.written(text))
+    for each in turn.every(target):
+        fill(turn, text, each)
 
 
 def fill_if_there(turn: Turn, text: Text, link: str, target: Target) -> Done | None:
@@ -78,7 +86,7 @@ def has_field(turn: Turn, target: Target) -> bool:
         return bool(turn.peek(target))
     if turn.purpose in (Purpose.EDITOR, Purpose.TERMINAL) and turn.window and turn.window.parent is None:
         return any(match.element.role is Role.FIELD and match.exact for match in turn.peek(target))
-    found = turn.peek(Target(target.name, Role.FIELD, target.ordinal, said=target.said))
+    found = turn.search(replace(target, role=Role.FIELD))
     return any(match.exact for match in found)
 
 
@@ -114,7 +122,7 @@ def insert(turn: Turn, text: str, guessed_stop: bool = False) -> Done | None:
     earlier = typed_here(turn)
     step = turn.do(Type(text))
     if isinstance(step.action, Type) and not step.action.secret and not turn.previewing:
-        window = turn.window
+        window = step.window_after
         turn.memory.insertions = [*earlier[-_REMEMBERED:], Insertion(text, window and window.id, guessed_stop)]
     return None
 
