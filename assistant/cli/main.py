@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli import history, models
+from assistant.cli import history, models, skills
 from assistant.cli.options import Headless, Model, SettingsFile, Yes, settings_from
+from assistant.cli.see import see
 from assistant.cli.serve import serve
 from assistant.core.errors import OperateError, UsageError
 from assistant.core.text import printable
@@ -69,7 +70,9 @@ def stop() -> None:
 
 app.add_typer(models.app, name="models")
 app.add_typer(history.app, name="history")
+app.add_typer(skills.app, name="skills")
 app.command()(serve)
+app.command()(see)
 
 
 def main() -> None:

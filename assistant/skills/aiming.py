@@ -1,0 +1,183 @@
+"""Finding again what a step was aimed at: by name, by look, by what it was called before, and by looking around."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from assistant.control.finding.finder import Finder
+from assistant.control.protocol import Run
+from assistant.core.actions import Action, Choose, Direction, ScrollTo, Type
+from assistant.core.errors import NotFound
+from assistant.core.objectives import Tier
+from assistant.core.screen import Element, Role, Source
+from assistant.core.targets import Match, Place, Spot, Target
+from assistant.core.text import fold
+from assistant.sight.protocol import Depth
+from assistant.skills.layout import CONTROLS, without_numbers
+from assistant.skills.seeking import seek
+from assistant.skills.sentences import SUBMITTING, meaning, tokens
+from assistant.skills.skill import SkillStep, aimed, target_of
+
+_GUESS = 0.5  # below any sensible threshold, so the user is asked
+_RENAMED_SECONDS = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One demonstration's next step, filled in."""
+
+    step: SkillStep
+    slots: int  # how many it uses
+    as_shown: bool  # its target has the name that it had then, so the label and picture from then still apply
+    shown_name: str
+    values: tuple[str, ...]  # those in its target's name
+
+
+class Aiming:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._finder = Finder(run.sight, run.look)
+
+    def aim(self, options: Sequence[Option], patient: bool) -> tuple[int, Action]:
+        """Which option fits, and its action. Raises `NotFound`."""
+        run, first = self._run, options[0].step
+        if isinstance(first.action, ScrollTo) or target_of(first.action) is None:
+            return 0, first.action
+        seconds = run.settings.control.check_seconds if patient else 0.0
+        seeking = any(option.step.seeks for option in options)
+        found = run.stop.poll(lambda: self._known(options), min(seconds, _RENAMED_SECONDS), 0.1)
+        if not (found or seeking):
+            found = run.stop.poll(lambda: self._known(options) or self._renamed(options), seconds, 0.1)
+        if not found and seeking and not run.settings.preview:
+            found = seek(run, lambda: self._known(options), [option.step.opener for option in options])
+        found = found or self._guessed(options) or self._scrolled(options)
+        if not found:
+            raise NotFound(f'I cannot see "{target_of(first.action)}". Bring it into view, or show me again.')
+        index, place = found
+        return index, aimed(options[index].step.action, place)
+
+    def _known(self, options: Sequence[Option]) -> tuple[int, Place] | None:
+        for index, option in enumerate(options):
+            for target in _descriptions(option):
+                if self._is_there(target, option):
+                    return index, target
+            if place := self._by_its_values(option):
+                return index, place
+        return None
+
+    def _is_there(self, target: Target, option: Option) -> bool:
+        sure = self._run.settings.confirm_threshold
+        return any(each.confidence >= sure and _could_be(each, option) for each in self._finder.find(target))
+
+    def _by_its_values(self, option: Option) -> Place | None:
+        """Where the value was only a part of the label, as "Ana" is of "Ana Lopez", it may be so again."""
+        seen, target = option.step.seen, target_of(option.step.action)
+        if not (seen and target and option.values) or target.anchor or isinstance(option.step.action, Choose):
+            return None
+        if fold(seen.label) == fold(option.shown_name) and target.name in option.values:
+            return None
+        holding = [
+            each for each in self._with_role(seen.role) if all(_holds(each.text, value) for value in option.values)
+        ]
+        starting = [each for each in holding if fold(each.text).startswith(fold(option.values[0]))]
+        labels = {each.text for each in starting or holding}
+        return Target(labels.pop(), seen.role) if len(labels) == 1 and seen.role in CONTROLS else None
+
+    def _renamed(self, options: Sequence[Option]) -> tuple[int, Place] | None:
+        """The same control under a label that has grown, counts something else, or says "Go" for "Search"."""
+        for index, option in enumerate(options):
+            seen, target = option.step.seen, target_of(option.step.action)
+            if not (seen and target and option.as_shown and target.name) or target.anchor or target.ordinal:
+                continue
+            if isinstance(option.step.action, Choose) and not option.step.action.source:
+                continue
+            elements = self._with_role(seen.role)
+            if isinstance(option.step.action, Type):
+                alike = [each for each in elements if _holds(each.text, target.name) or _holds(target.name, each.text)]
+            elif _word(target.name) in SUBMITTING:
+                everything = self._run.look(Depth.CONTROLS).elements
+                alike = [
+                    each
+                    for each in everything
+                    if each.role in (Role.BUTTON, Role.TEXT) and _word(each.text) in SUBMITTING
+                ]
+            elif seen.label != target.name or len({other.step.seen for other in options}) > 1:
+                # The user's words, or a second demonstration, showed that its number is not what matters.
+                shapes = {without_numbers(other.step.seen.label) for other in options if other.step.seen}
+                alike = [
+                    each
+                    for each in elements
+                    if {without_numbers(each.text)} == shapes != {""} and each.text != seen.label
+                ]
+            else:
+                continue
+            if len(alike) == 1:
+                return index, Target(alike[0].text, alike[0].role)
+        return None
+
+    def _guessed(self, options: Sequence[Option]) -> tuple[int, Place] | None:
+        """Something that the executor will ask about before it acts."""
+        option = options[0]
+        target = next(_descriptions(option))
+        if any(_could_be(each, option) for each in self._finder.find(target)):
+            return 0, target
+        action, seen = option.step.action, option.step.seen
+        if isinstance(action, Type) and seen and seen.role is Role.FIELD and not self._run.objective.strict:
+            screen = self._run.look(Depth.CONTROLS)
+            empty = [each for each in screen.elements if each.role is Role.FIELD and not each.value]
+            if len(empty) == 1:
+                return 0, Spot(empty[0].box.center, screen, _GUESS)
+        return None
+
+    def _scrolled(self, options: Sequence[Option]) -> tuple[int, Place] | None:
+        """Accessibility knows what is out of view. Where it is silent, only scrolling tells."""
+        if self._run.settings.preview or self._run.sight.hidden(self._run.stop):
+            return None
+        for direction in (Direction.DOWN, Direction.UP):
+            with suppress(NotFound):
+                self._run.do(ScrollTo(next(_descriptions(options[0])), direction), Tier.SKILL)
+                return self._known(options)
+        return None
+
+    def _with_role(self, role: Role) -> list[Element]:
+        depth = Depth.WINDOW if role is Role.TEXT else Depth.CONTROLS
+        return [each for each in self._run.look(depth).elements if each.role is role and each.text]
+
+
+def _descriptions(option: Option) -> Iterator[Target]:
+    target, seen = target_of(option.step.action), option.step.seen
+    assert target
+    if seen is None or (isinstance(option.step.action, Choose) and not option.step.action.source):
+        yield target
+        return
+    role = seen.role if seen.role in CONTROLS and not target.ordinal else target.role
+    target = replace(target, role=role, neighbours=seen.neighbours)
+    if target.name or not seen.picture:
+        yield target
+    if option.as_shown and seen.label and target.name and fold(seen.label) != fold(target.name):
+        yield replace(target, name=seen.label, ordinal=None)
+    if (option.as_shown or not target.name) and seen.picture:
+        yield replace(target, name="", role=None, picture=seen.picture)
+
+
+def _could_be(match: Match, option: Option) -> bool:
+    """A control is not found again in a sentence that merely mentions it, and a password needs a password field."""
+    seen, element = option.step.seen, match.element
+    if seen is None or seen.role not in CONTROLS or element.role is seen.role:
+        return True
+    if seen.role is Role.PASSWORD:
+        return False
+    if element.role in CONTROLS or element.source is not Source.ACCESSIBILITY:
+        return True
+    return not isinstance(option.step.action, Type) and element in match.screen.elements and match.exact
+
+
+def _holds(text: str, part: str) -> bool:
+    words, wanted = (" ".join(word.word for word in tokens(each.replace('"', " "))) for each in (text, part))
+    return bool(wanted) and f" {wanted} " in f" {words} "
+
+
+def _word(label: str) -> str:
+    return meaning(label.strip(" !.…"))

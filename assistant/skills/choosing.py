@@ -1,0 +1,76 @@
+"""Which skills a sentence asks for, the best fitting first."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from assistant.core.text import fold
+from assistant.skills.library import Library
+from assistant.skills.matching import Sentence, key_words, match, read_sentence
+from assistant.skills.sentences import FILLERS, meaning
+from assistant.skills.skill import Kind, Skill, Way
+from assistant.skills.templates import escape, names_in
+
+_CALLING = frozenset(map(meaning, ("run", "do", "start", "play", "replay", "repeat", "skill")))
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    skill: Skill
+    way: Way
+    values: Mapping[str, str]
+    sure: bool = True
+
+    @property
+    def is_as_taught(self) -> bool:
+        return all(fold(self.values.get(name, "")) == fold(example) for name, example in self.way.examples.items())
+
+    @property
+    def is_a_stretch(self) -> bool:
+        """A bare verb with a new name that nothing would look for until other steps were done.
+
+        Teaching "open the report" through a menu must not take over "open the calculator".
+        """
+        only_names = all(slot.kind is not Kind.TEXT for slot in self.way.slots.values())
+        looked_for_first = bool(names_in(self.way.steps[0]))
+        return len(key_words(self.way.objective)) == 1 and only_names and not (looked_for_first or self.is_as_taught)
+
+
+def choices(library: Library, text: str) -> list[Choice]:
+    """All are sure, or else there is just the best unsure one."""
+    sentence = read_sentence(text)
+    if sentence is None:
+        return []
+    ranked = []
+    for skill in library.candidates(sentence):
+        called = _calls(sentence, skill.name)
+        for age, way in enumerate(reversed(skill.ways)):
+            reading = match(way, sentence)
+            if not (reading or called):
+                continue
+            by_name = called and (reading is None or bool(reading.doubts))
+            said = {} if by_name or reading is None else dict(reading.values)
+            choice = Choice(skill, way, way.examples | said, by_name or not (reading and reading.doubts))
+            fixed = len(key_words(escape(skill.name) if by_name else way.objective))
+            same = sum(fold(choice.values[name]) == fold(example) for name, example in way.examples.items())
+            ranked.append(((not choice.sure, -fixed, skill.origin != "taught", -same, age), choice))
+    ordered = [choice for _, choice in sorted(ranked, key=lambda pair: pair[0])]
+    if not ordered or not ordered[0].sure:
+        return ordered[:1]
+    # A looser sentence must not stand in for a more exact one whose first step is not on the screen.
+    fixed = len(key_words(ordered[0].way.objective))
+    close = (each for each in ordered if each.skill == ordered[0].skill or len(key_words(each.way.objective)) == fixed)
+    return [each for each in close if each.sure]
+
+
+def _calls(sentence: Sentence, name: str) -> bool:
+    """Whether it is the name, or "run" and the name."""
+    own = read_sentence(name)
+    wanted = [word.word for word in own.words if word.word not in FILLERS] if own else []
+    said = [word.word for word in sentence.words[: sentence.polite_end] if word.word not in FILLERS]
+    extra = len(said) - len(wanted)
+    return bool(wanted) and any(
+        said[start : start + len(wanted)] == wanted and _CALLING.issuperset(said[:start] + said[start + len(wanted) :])
+        for start in range(extra + 1)
+    )

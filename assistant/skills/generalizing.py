@@ -1,0 +1,136 @@
+"""Where the clicks show only one case of what the objective says: a date, a position, an extreme, a search."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import date
+
+from assistant.core.actions import Click
+from assistant.core.screen import Element, Role, State
+from assistant.core.targets import Target
+from assistant.core.text import fold
+from assistant.skills.describing import Shown, picture
+from assistant.skills.layout import columns, is_pager, lead, month_heading, without_numbers
+from assistant.skills.quantities import DATE, EXTREMES, dates, position
+from assistant.skills.sentences import SEEKING
+from assistant.skills.skill import Kind, Seen, SkillStep, aimed, target_of
+from assistant.skills.slots import Draft, Part
+from assistant.skills.templates import escape, names_in
+
+
+def generalize(draft: Draft, shown: list[Shown]) -> list[SkillStep]:
+    for found in DATE.finditer(draft.sentence.text):
+        if (part := draft.part(*found.span())) and draft.is_free(part):
+            shown = _date(draft, shown, part)
+    for part in draft.phrases():
+        if draft.is_free(part) and (place := position(part.text)):
+            shown = _position(draft, shown, part, place)
+        elif draft.is_free(part) and fold(part.text) in EXTREMES:
+            shown = _extreme(draft, shown, part)
+    if any(word.word in SEEKING and not word.quote for word in draft.sentence.words):
+        shown = _search(draft, shown)
+    return [each.step for each in shown]
+
+
+def _replacing(shown: Sequence[Shown], index: int, step: SkillStep, leads_up: Callable[[Element], bool]) -> list[Shown]:
+    """With the step in its place, and without the clicks just before it that replay will work out for itself."""
+    start = index
+    while start and _is_fixed_click(before := shown[start - 1]) and before.element and leads_up(before.element):
+        start -= 1
+    return [*shown[:start], replace(shown[index], step=step), *shown[index + 1 :]]
+
+
+def _is_fixed_click(shown: Shown) -> bool:
+    step = shown.step
+    return isinstance(step.action, Click) and not (names_in(step.action) or step.pick or step.date)
+
+
+def _date(draft: Draft, shown: list[Shown], part: Part) -> list[Shown]:
+    readings = dates(part.text)
+    for index, each in enumerate(shown):
+        heading = month_heading(each.screen.elements) if each.screen and _is_fixed_click(each) else None
+        label = each.element.text if each.element else ""
+        days = [day for day in readings if heading and (day.replace(day=1), str(day.day)) == (heading[1], label)]
+        if days:
+            order = _order(part.text, days[0])
+            name = draft.claim(part, Kind.DATE, "date")
+            step = replace(each.step, action=Click(), seen=None, date=f"{{{name}{order}}}")
+            return _replacing(shown, index, step, is_pager)
+    return shown
+
+
+def _order(written: str, day: date) -> str:
+    """The filter that reads 03/04/2025 as this user writes it, if this day shows how."""
+    first = re.match(r"(\d\d?)[/.]", written)
+    if not first or day.day == day.month:
+        return ""
+    return ":monthfirst" if int(first[1]) == day.month else ":dayfirst"
+
+
+def _position(draft: Draft, shown: list[Shown], part: Part, place: int) -> list[Shown]:
+    for index, each in reversed(list(enumerate(shown))):
+        target, element = target_of(each.step.action), each.element
+        if not (target and element and each.screen) or each.step.pick or each.step.date:
+            continue
+        in_list = next((column for column in columns(each.screen.elements, element.role) if element in column), [])
+        rank = in_list.index(element) + 1 if len(in_list) > 1 else 0
+        paged = index > 0 and (before := shown[index - 1].element) is not None and is_pager(before)
+        fits = rank and (rank == place or (paged and place > rank and (place - rank) % len(in_list) == 0))
+        listed = element.role in (Role.LINK, Role.ITEM, Role.HEADING, Role.CELL, Role.OPTION)
+        if fits and isinstance(each.step.action, Click) and (listed or target.ordinal != place):
+            target = Target(role=element.role)
+        elif target.ordinal != place:
+            continue
+        name = draft.claim(part, Kind.POSITION, "position")
+        step = replace(each.step, action=aimed(each.step.action, target), seen=Seen(element.role), pick=f"{{{name}}}")
+        return _replacing(shown, index, step, is_pager if place > rank else lambda other: False)
+    return shown
+
+
+def _extreme(draft: Draft, shown: list[Shown], part: Part) -> list[Shown]:
+    measure, _ = EXTREMES[fold(part.text)]
+    for index, each in reversed(list(enumerate(shown))):
+        if not (_is_fixed_click(each) and each.element and each.screen):
+            continue
+        name, elements = without_numbers(each.element.text), each.screen.elements
+        alike = [other for other in elements if other.role is each.element.role and without_numbers(other.text) == name]
+        if (len(alike) > 1 or name != each.element.text) and any(measure(other.text) is not None for other in elements):
+            slot = draft.claim(part, Kind.EXTREME, "which")
+            action = aimed(each.step.action, Target(escape(name), each.element.role))
+            step = replace(each.step, action=action, seen=Seen(each.element.role), pick=f"{{{slot}}}")
+            return _replacing(shown, index, step, lambda other: False)
+    return shown
+
+
+def _search(draft: Draft, shown: list[Shown]) -> list[Shown]:
+    """What was opened on the way to a value's target was one place among others where it might have been."""
+    for index, each in enumerate(shown):
+        target = target_of(each.step.action)
+        sought = [name for name in names_in(target) if draft.slots[name].kind is Kind.NAME] if target else []
+        before = shown[index - 1] if index else None
+        if not (sought and each.screen and target and draft.looks_like_a_value(draft.parts[sought[0]])):
+            continue
+        opened = before.element if before and _is_fixed_click(before) else None
+        in_tree = opened is not None and _is_branch(opened, each)
+        mark = picture(before.screen, lead(opened)) if in_tree and opened and before and before.screen else b""
+
+        def opens(element: Element, in_tree: bool = in_tree) -> bool:
+            plain_branch = in_tree and element.role in (Role.TEXT, Role.ITEM)
+            return element.role is Role.TAB or State.COLLAPSED in element.states or is_pager(element) or plain_branch
+
+        return _replacing(shown, index, replace(each.step, seeks=True, opener=mark), opens)
+    return shown
+
+
+def _is_branch(opened: Element, found: Shown) -> bool:
+    """It stayed where it was, and the target came up under it, indented."""
+    assert found.screen
+    stayed = any((each.text, each.box.left) == (opened.text, opened.box.left) for each in found.screen.elements)
+    under = (
+        found.element is not None
+        and found.element.box.left > opened.box.left
+        and found.element.box.top > opened.box.top
+    )
+    return stayed and under and opened.role in (Role.TEXT, Role.ITEM) and State.COLLAPSED not in opened.states

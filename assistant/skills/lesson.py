@@ -1,0 +1,76 @@
+"""A demonstration that is under way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from assistant.control.protocol import Run
+from assistant.core.actions import SwitchTo
+from assistant.core.errors import ActionFailed
+from assistant.core.objectives import Step
+from assistant.core.windows import Purpose
+from assistant.sight.protocol import Depth
+from assistant.skills.learning import check_objective, learn
+from assistant.skills.skill import Skill
+
+if TYPE_CHECKING:
+    from assistant.skills.recording import Recording
+
+
+class Lesson:
+    def __init__(self, run: Run, objective: str, by_hand: bool) -> None:
+        check_objective(objective)
+        self._objective, self._overlay = objective, run.desktop.overlay
+        self._secrets = dict(run.objective.secrets)
+        self._steps: list[Step] = []
+        self._recording: Recording | None = None
+        if by_hand:
+            from assistant.skills.recording import Recording
+
+            self._overlay.status("recording", "Your mouse and keyboard are being recorded")
+            try:
+                self._recording = Recording(run.desktop, run.sight)
+            except BaseException:
+                self._overlay.status("")
+                raise
+
+    @property
+    def by_hand(self) -> bool:
+        return self._recording is not None
+
+    def add(self, run: Run, steps: Iterable[Step]) -> None:
+        """After whatever the user did by hand before."""
+        if self._recording:
+            recorded = self._recording.take(run.stop)
+            if recorded is None:
+                raise ActionFailed("I lost track of what you did, so I kept nothing. Show me again.")
+            self._steps += recorded
+        self._steps += steps
+        self._secrets |= run.objective.secrets
+
+    def finish(self, run: Run) -> Skill:
+        self.add(run, ())
+        while self.by_hand and self._steps and _ends_the_recording(self._steps[-1]):
+            self._steps.pop()
+        if not self._steps:
+            raise ActionFailed("You showed me no step that worked, so I kept nothing.")
+        return learn_until_now(run, self._objective, self._steps, self._secrets)
+
+    def close(self) -> None:
+        recording, self._recording = self._recording, None
+        if recording:
+            recording.close()
+            self._overlay.status("")
+
+
+def learn_until_now(run: Run, objective: str, steps: list[Step], secrets: Mapping[str, str]) -> Skill:
+    """The last step may have ended before its dialog opened or closed, so its effect is read from the present."""
+    return learn(objective, [*steps[:-1], replace(steps[-1], window_after=run.look(Depth.PIXELS).active)], secrets)
+
+
+def _ends_the_recording(step: Step) -> bool:
+    """Going back to a terminal that could not be told to be the assistant's own."""
+    at_terminal = step.window is not None and step.window.purpose is Purpose.TERMINAL
+    return at_terminal and isinstance(step.action, SwitchTo)

@@ -1,0 +1,141 @@
+"""Steps that are done once for each of several values: ticking boxes, walking a menu, keying in digits."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from assistant.core.actions import Choose, Click, Hover, Press
+from assistant.core.screen import Role
+from assistant.core.targets import Target
+from assistant.skills.describing import Shown
+from assistant.skills.sentences import split_list
+from assistant.skills.skill import Kind, Seen, SkillStep, Way, target_of
+from assistant.skills.slots import Draft
+from assistant.skills.templates import fill, names_in, rewrite
+
+_DIGITS = frozenset("0123456789")
+
+
+def keypad_runs(draft: Draft, shown: Sequence[Shown]) -> list[Shown]:
+    """Where digits were entered one at a time and spell a number of the objective, one step that takes any number."""
+    result: list[Shown] = []
+    for is_digit, group in groupby(shown, lambda each: bool(_digit(each))):
+        run = list(group)
+        free = (
+            [part for part in draft.occurrences("".join(map(_digit, run))) if draft.is_free(part)] if is_digit else []
+        )
+        if not free:
+            result += run
+            continue
+        name, step = draft.claim(free[0], Kind.LIST, "number", separator=""), run[0].step
+        action = (
+            Press((f"{{{name}}}",)) if isinstance(step.action, Press) else Click(Target(f"{{{name}}}", Role.BUTTON))
+        )
+        seen = step.seen and Seen(step.seen.role)
+        result.append(Shown(replace(step, action=action, seen=seen, reacts=False, each=name)))
+    return result
+
+
+def _digit(shown: Shown) -> str:
+    match shown.step.action:
+        case Press((key,), 1) if key in _DIGITS | {"."}:
+            return key
+        case Click(count=1) if shown.element and shown.screen and shown.element.text in _DIGITS | {"."}:
+            buttons = {each.text for each in shown.screen.elements if each.role is shown.element.role}
+            return shown.element.text if buttons >= _DIGITS else ""
+        case _:
+            return ""
+
+
+def fold_lists(draft: Draft, steps: list[SkillStep]) -> list[SkillStep]:
+    """Steps that were repeated for "A, B and C" become steps that repeat for any list."""
+    for names, separator in list(_runs(draft)):
+        steps = _fold(draft, steps, names, separator)
+    for name, slot in list(draft.slots.items()):
+        users = [index for index, step in enumerate(steps) if name in names_in(step.action)]
+        if slot.kind is Kind.NAME and len(users) == 1 and len(split_list(slot.example, ",")) == 1:
+            steps[users[0] : users[0] + 1] = _of_one(draft, name, steps[users[0]])
+    return steps
+
+
+def _runs(draft: Draft) -> Iterator[tuple[list[str], str]]:
+    names = sorted(draft.parts, key=lambda name: draft.parts[name].start)
+
+    def separator(pair: tuple[str, str]) -> str:
+        between = draft.sentence.text[draft.parts[pair[0]].end : draft.parts[pair[1]].start].strip(" \"'“”‘’")
+        if any(draft.slots[name].kind not in (Kind.NAME, Kind.TEXT) for name in pair):
+            return ""
+        return "," if re.fullmatch(r",|,? ?and", between) else between if between in (">", "->", "→", ";", "/") else ""
+
+    for between, pairs in groupby(pairwise(names), separator):
+        if between:
+            yield list(dict.fromkeys(name for pair in pairs for name in pair)), between
+
+
+def _fold(draft: Draft, steps: list[SkillStep], names: list[str], separator: str) -> list[SkillStep]:
+    users = [[index for index, step in enumerate(steps) if name in names_in(step.action)] for name in names]
+    if not all(users) or not all(name in draft.slots for name in names):
+        return steps
+    if separator == ",":  # the user may have worked down the screen instead of along the sentence
+        users, order = map(list, zip(*sorted(zip(users, names, strict=True)), strict=True))
+    else:
+        order = list(names)
+    size = users[1][0] - users[0][0]
+    for start in range(users[0][0], max(-1, users[0][0] - size), -1):
+        end = start + size * len(names)
+        if end > len(steps) or any(not start <= index < end for indexes in users for index in indexes):
+            continue
+        blocks = [
+            [_for_each(step, name, names[0]) for step in steps[start + number * size :][:size]]
+            for number, name in enumerate(order)
+        ]
+        first, *middle, last = [[step.action for step in block] for block in blocks]
+        # A path may be walked one way and end in another: hover, hover, click.
+        if all(block == first for block in middle) and (last == first or (separator != "," and size == 1)):
+            draft.join(names, separator)
+            body = (
+                blocks[0]
+                if last == first
+                else [replace(blocks[0][0], items="leading"), replace(blocks[-1][0], items="last")]
+            )
+            return [*steps[:start], *body, *steps[end:]]
+    return steps
+
+
+def _for_each(step: SkillStep, name: str, listed: str) -> SkillStep:
+    action = rewrite(step.action, lambda text, _: re.sub(rf"\{{{name}(?=[:}}])", "{" + listed, text))
+    seen = step.seen and (Seen(step.seen.role) if name in names_in(target_of(step.action)) else step.seen)
+    return replace(step, action=action, seen=seen, each=listed)
+
+
+def _of_one(draft: Draft, name: str, step: SkillStep) -> list[SkillStep]:
+    """One box that was ticked stands for any number of them, and one menu item for any path to one."""
+    target = target_of(step.action)
+    if step.each or not (step.seen and target and target.name == f"{{{name}}}") or target.anchor:
+        return [step]
+    if step.seen.role is Role.CHECKBOX:
+        draft.join([name], ",")
+        return [_for_each(step, name, name)]
+    if step.seen.role is Role.MENU_ITEM and isinstance(step.action, Click | Choose) and step.before == step.after:
+        draft.join([name], ">")
+        step = _for_each(step, name, name)
+        return [replace(step, action=Hover(target), items="leading", reacts=False), replace(step, items="last")]
+    return [step]
+
+
+def unfold(way: Way, values: Mapping[str, str]) -> list[tuple[SkillStep, SkillStep]]:
+    """Every step that these values call for: as it is written, and filled in."""
+    result = []
+    for name, group in groupby(way.steps, lambda step: step.each):
+        steps = list(group)
+        if not name:
+            result += [(step, fill(step, values)) for step in steps]
+            continue
+        items = split_list(values[name], way.slots[name].separator)
+        for number, item in enumerate(items, 1):
+            unwanted = "leading" if number == len(items) else "last"
+            result += [(step, fill(step, {**values, name: item})) for step in steps if step.items != unwanted]
+    return result

@@ -1,0 +1,136 @@
+"""What a skill is made of. The fields' names are the keys of its file, so renaming one is a new file version."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Literal
+
+from assistant.core.actions import Action, Choose, Click, Drag, Hover, Scroll, ScrollTo, SetChecked, Type
+from assistant.core.screen import Role
+from assistant.core.targets import Place, Target
+from assistant.core.windows import Window, WindowKind
+
+
+class Kind(StrEnum):
+    TEXT = "text"  # it is typed, or goes into a path or an address
+    NAME = "name"  # it only says what to look for
+    LIST = "list"
+    POSITION = "position"  # "3rd"
+    EXTREME = "extreme"  # "cheapest"
+    DATE = "date"
+    SECRET = "secret"
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    kind: Kind = Kind.TEXT
+    example: str = ""  # never of a secret
+    separator: str = ","  # of a list; empty splits it into characters
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """The control that a step landed on when it was shown."""
+
+    role: Role = Role.TEXT
+    label: str = ""
+    neighbours: tuple[str, ...] = ()
+    picture: bytes = field(default=b"", repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """The window that the user was working in."""
+
+    application: str = ""
+    window: WindowKind = WindowKind.NORMAL
+
+
+@dataclass(frozen=True, slots=True)
+class SkillStep:
+    action: Action  # its texts are templates, and it holds no `Spot`
+    seen: Seen | None = None
+    before: Context | None = None
+    after: Context | None = None
+    reacts: bool = False  # the screen changed
+    each: str = ""  # a list slot: neighbouring steps with the same one are repeated for its items
+    items: Literal["all", "leading", "last"] = "all"
+    pick: str = ""  # which of several alike: a template that gives a position or an extreme
+    date: str = ""  # a template: the step picks this day in a calendar
+    seeks: bool = False  # the target may be behind a tab, a closed section or another page
+    opener: bytes = field(default=b"", repr=False)  # a picture of the mark before a label that can be opened
+    model_wrote: bool = False  # a command that the planner made up: `--yes` covers it no more now than it did then
+
+
+@dataclass(frozen=True, slots=True)
+class Way:
+    """One demonstration."""
+
+    objective: str  # a template
+    steps: tuple[SkillStep, ...]
+    slots: Mapping[str, Slot] = field(default_factory=dict)
+
+    @property
+    def examples(self) -> dict[str, str]:
+        return {name: slot.example for name, slot in self.slots.items() if slot.example}
+
+
+@dataclass(frozen=True, slots=True)
+class Skill:
+    name: str
+    ways: tuple[Way, ...]  # oldest first
+    origin: Literal["taught", "learned"] = "taught"
+    # These three are the library's, and are not in the file.
+    path: Path | None = field(default=None, compare=False)
+    successes: int = field(default=0, compare=False)
+    failures: int = field(default=0, compare=False)
+
+    @property
+    def objective(self) -> str:
+        return self.ways[-1].objective
+
+
+def place_of(action: Action) -> Place | None:
+    """What the action lands on."""
+    match action:
+        case Click(place) | Hover(place) | Scroll(place=place) | Type(into=place) | Drag(start=place):
+            return place
+        case SetChecked(target) | ScrollTo(target):
+            return target
+        case Choose(option, source):
+            return source or Target(option)
+        case _:
+            return None
+
+
+def target_of(action: Action) -> Target | None:
+    place = place_of(action)
+    return place if isinstance(place, Target) else None
+
+
+def aimed(action: Action, place: Place) -> Action:
+    """The same action, landing somewhere else."""
+    match action, place:
+        case (Click() | Hover() | Scroll()) as pointing, _:
+            return replace(pointing, place=place)
+        case Type() as typing, _:
+            return replace(typing, into=place)
+        case Drag() as drag, _:
+            return replace(drag, start=place)
+        case (SetChecked() | ScrollTo()) as named, Target() as target:
+            return replace(named, target=target)
+        case Choose(option, Target()), Target() as target:
+            return Choose(option, target)
+        case Choose(), Target() as target:
+            return Choose(target.name)
+        case _:
+            return Click(place)
+
+
+def context_of(window: Window | None) -> Context | None:
+    if window is None:
+        return None
+    return Context(window.application, WindowKind.DIALOG if window.kind is WindowKind.DIALOG else WindowKind.NORMAL)

@@ -1,0 +1,274 @@
+"""The skills tier: sentences that a skill takes, sentences about skills, and learning from what worked."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from assistant.commands.grammar import Grammar, Parsed
+from assistant.control.protocol import Run
+from assistant.core.errors import ActionFailed, Declined, OperateError
+from assistant.core.events import Notice
+from assistant.core.objectives import Done, Handover, Origin, Outcome, Risk, Status, Step, Tier
+from assistant.core.settings import Settings
+from assistant.core.text import shorten
+from assistant.skills.choosing import Choice, choices
+from assistant.skills.library import Library
+from assistant.skills.skill import Kind, Skill
+from assistant.skills.templates import fill_text
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from assistant.commands.tier import Commands
+    from assistant.skills.lesson import Lesson
+
+_REMEMBERED = 20  # objectives; their steps hold whole screens
+
+
+@dataclass(slots=True)
+class _Use:
+    """A skill at work on an objective."""
+
+    skill: Skill
+    text: str
+    first_step: int
+    fitted: bool = True
+
+
+@cache
+def _grammar() -> Grammar:
+    return Grammar.load(Path(__file__).with_name("sentences.toml"))
+
+
+class Skills:
+    def __init__(self, settings: Settings, commands: Commands, fallback: Callable[[Run, Handover], Done]) -> None:
+        self.library = Library(settings.skills.folder)
+        self._settings, self._commands, self._fallback = settings, commands, fallback
+        self._lesson: Lesson | None = None
+        self._recent: deque[tuple[list[Step], Mapping[str, str]]] = deque(maxlen=_REMEMBERED)
+        self._uses: dict[str, _Use] = {}
+        self._told: set[str] = set()
+        self._lock = threading.Lock()
+
+    @property
+    def mode(self) -> str:
+        lesson = self._lesson
+        return "" if lesson is None else "recording" if lesson.by_hand else "teaching"
+
+    def claims(self, text: str) -> bool:
+        return bool(self._about_skills(text) or self._choices(text))
+
+    def private_texts(self, text: str) -> tuple[str, ...]:
+        if parsed := self._about_skills(text):
+            return (_objective(parsed),) if "objective" in parsed.values else ()
+        typed = (Kind.TEXT, Kind.SECRET)
+        values = (
+            each.values.get(name, "")
+            for each in self._choices(text)
+            for name, slot in each.way.slots.items()
+            if slot.kind in typed
+        )
+        return tuple(dict.fromkeys(value for value in values if value and value in text))
+
+    def attempt(self, run: Run, text: str) -> Done | Handover:
+        self._tell_problems(run)
+        if parsed := self._about_skills(text):
+            return self._obey(run, parsed)
+        # A test must do the same on every machine, whatever the planner happened to do there.
+        found = [each for each in self._choices(text) if not (run.objective.strict and _is_untried(each.skill))]
+        if not found:
+            return Handover(text)
+        for each in found:
+            for name, slot in each.way.slots.items():
+                if slot.kind is Kind.SECRET and name in each.values:
+                    run.hide(each.values[name])
+        try:
+            _ask_if_unsure(run, found[0])
+        except Declined:
+            if self._settings.model == "none":
+                raise
+            return self._fallback(run, Handover(text))
+        return self._replay(
+            run, text, [each for each in found if each.skill == found[0].skill or not _is_untried(each.skill)]
+        )
+
+    def observe(self, run: Run, outcome: Outcome) -> None:
+        """Count, repair, learn, or add to the lesson."""
+        use, steps = self._uses.pop(run.objective.id, None), list(run.steps)
+        succeeded = outcome.status is Status.SUCCESS
+        try:
+            self._tell_problems(run)
+            if use and outcome.status in (Status.SUCCESS, Status.FAILURE) and not run.settings.preview:
+                self.library.count(use.skill, succeeded and use.fitted)
+            if not (steps and succeeded):
+                if steps and outcome.status is not Status.PREVIEWED:
+                    self._recent.clear()  # "remember that" must not reach back past something that went wrong
+                return
+            self._recent.append((steps, run.objective.secrets))
+            if lesson := self._lesson:
+                lesson.add(run, steps)
+            elif outcome.verified and outcome.model_calls and self._settings.skills.learn and not run.objective.strict:
+                self._learn(run, use)
+        except OperateError as error:
+            run.emit(Notice(str(error), problem=True))
+
+    def interrupt(self) -> None:
+        """A stop ends a recording. A spoken lesson goes on, since the stop was for one of its steps."""
+        if self.mode == "recording":
+            self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            lesson, self._lesson = self._lesson, None
+        if lesson:
+            lesson.close()
+
+    def _about_skills(self, text: str) -> Parsed | None:
+        parsed = _grammar().match(text, {"lesson"} if self._lesson else set()) if len(text) < 5000 else None
+        if (
+            parsed
+            and parsed.do == "forget"
+            and "skill" not in text.lower()
+            and not self.library.find(str(parsed.values["name"]))
+        ):
+            return None  # "forget this network" is no business of ours
+        return parsed
+
+    def _choices(self, text: str) -> list[Choice]:
+        found = choices(self.library, text)
+        yielding = [
+            each for each in found if self._lesson or not each.sure or each.is_a_stretch or _is_untried(each.skill)
+        ]
+        return (
+            [each for each in found if each not in yielding] if yielding and self._commands.understands(text) else found
+        )
+
+    def _replay(self, run: Run, text: str, found: list[Choice]) -> Done | Handover:
+        from assistant.skills.replay import Replay
+
+        use = self._uses[run.objective.id] = _Use(found[0].skill, text, len(run.steps))
+        replay = Replay(run, found)
+        try:
+            return replay.go()
+        except ActionFailed as misfit:
+            use.fitted, handover = False, Handover(text, str(misfit))
+        finally:
+            use.skill = replay.choice.skill
+        if not run.steps and self._commands.understands(text):
+            del self._uses[run.objective.id]
+            return handover
+        return self._fallback(run, handover)
+
+    def _learn(self, run: Run, use: _Use | None) -> None:
+        from assistant.skills.learning import learn
+
+        steps = run.steps[use.first_step if use else 0 :]
+        if not any(step.tier is Tier.PLANNER for step in steps):
+            return
+        try:
+            skill = learn(use.text if use else run.objective.text, steps, run.objective.secrets, "learned")
+        except OperateError:
+            return  # nobody asked for a skill, so one that cannot be made is no news
+        kept = self.library.keep(skill, into=use.skill if use else None)
+        run.emit(Notice(f'Repaired the skill "{kept.name}".' if use else f'Kept that as the skill "{kept.name}".'))
+
+    def _obey(self, run: Run, parsed: Parsed) -> Done:
+        if "objective" in parsed.values:
+            run.hide(_objective(parsed))  # which of its words is a password shows only in the steps
+        if run.settings.preview and parsed.do != "list":
+            raise ActionFailed("A preview changes no skill. Say it again without --preview.")
+        if run.objective.strict and parsed.do in ("teach", "record", "remember"):
+            raise ActionFailed("A test learns nothing. Teach the skill first, with `operate skills teach`.")
+        match parsed.do:
+            case "teach" | "record":
+                return self._begin(run, _objective(parsed), by_hand=parsed.do == "record")
+            case "finish" if lesson := self._lesson:
+                try:
+                    return self._keep(lesson.finish(run))
+                finally:
+                    self.close()
+            case "remember":
+                return self._remember(run, _objective(parsed), cast(int, parsed.values.get("count", 1)))
+            case "forget":
+                skill = self.library.named(str(parsed.values["name"]))
+                if (
+                    run.objective.origin is Origin.OVERHEARD
+                    or shorten(skill.name).lower() not in run.objective.text.lower()
+                ):
+                    run.confirm(f'Forget the skill "{skill.name}"?', Risk.DELETE)
+                self.library.forget(skill)
+                return Done(f'Forgot "{skill.name}".')
+            case "list":
+                run.answer()
+                names = [skill.name for skill in self.library.all()]
+                more = f"; and {len(names) - 10} more" * (len(names) > 10)
+                return Done(
+                    f"I know: {'; '.join(names[:10])}{more}." if names else 'None yet. Say "let me show you how to …".'
+                )
+            case _:
+                self.close()
+                return Done("The lesson is over. I kept nothing.")
+
+    def _begin(self, run: Run, objective: str, by_hand: bool) -> Done:
+        from assistant.skills.lesson import Lesson
+
+        if self._lesson:
+            raise ActionFailed('A lesson is under way. Say "that\'s it" to keep it, or "cancel the lesson".')
+        if by_hand and run.objective.origin is Origin.OVERHEARD:
+            run.confirm("Record your mouse and keyboard?")
+        self._lesson = Lesson(run, objective, by_hand)
+        run.answer()
+        return Done(("Recording. Do it" if by_hand else "Tell me each step") + ', then say "that\'s it".')
+
+    def _remember(self, run: Run, objective: str, count: int) -> Done:
+        from assistant.skills.lesson import learn_until_now
+
+        if not 0 < count <= len(self._recent):
+            have = f"only the last {len(self._recent)} commands" if self._recent else "no steps that just worked"
+            raise ActionFailed(f'I have {have} to keep. Do it first, or say "let me show you how to …".')
+        recent = list(self._recent)[-count:]
+        secrets = {name: value for _, named in recent for name, value in named.items()}
+        return self._keep(learn_until_now(run, objective, [step for steps, _ in recent for step in steps], secrets))
+
+    def _keep(self, skill: Skill) -> Done:
+        kept, steps = self.library.keep(skill), len(skill.ways[0].steps)
+        unsaid = [
+            name
+            for name, slot in skill.ways[0].slots.items()
+            if slot.kind is Kind.SECRET and f"{{{name}}}" not in skill.objective
+        ]
+        further = " as a further way" * (len(kept.ways) > 1)
+        asks = f" I will ask for its {' and '.join(unsaid)} each time." if unsaid else ""
+        return Done(f"Kept{further}, with {steps} step{'s' * (steps > 1)}: {skill.objective.rstrip('.')}.{asks}")
+
+    def _tell_problems(self, run: Run) -> None:
+        for problem in self.library.problems():
+            if problem not in self._told:
+                self._told.add(problem)
+                run.emit(Notice(f"A skill was skipped. {problem}", problem=True))
+
+
+def _objective(parsed: Parsed) -> str:
+    return str(parsed.values["objective"])
+
+
+def _is_untried(skill: Skill) -> bool:
+    return skill.origin == "learned" and not skill.successes
+
+
+def _ask_if_unsure(run: Run, choice: Choice) -> None:
+    if not choice.sure:
+        values = ", ".join(
+            f'"{shorten(value, 40)}"'
+            for name, value in choice.values.items()
+            if choice.way.slots[name].kind is not Kind.SECRET
+        )
+        run.confirm(f'Do you mean the skill "{choice.skill.name}"{f", with {values}" * bool(values)}?')
+    elif _is_untried(choice.skill) and not run.settings.preview:
+        run.confirm(f'I did "{fill_text(choice.way.objective, choice.way.examples)}" before. Do it the same way?')
