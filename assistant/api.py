@@ -8,22 +8,23 @@ import threading
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, contextmanager
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
-from assistant.core.errors import OperateError, UsageError
+from assistant.core.errors import UsageError
 from assistant.core.events import Asked, Event, Finished
-from assistant.core.objectives import Objective, Outcome, Risk, Status
+from assistant.core.objectives import Objective, Outcome, Risk
 from assistant.core.questions import Question
-from assistant.planner.tools import Tool
 from assistant.session.programs import Program
 from assistant.session.session import Session
 from assistant.session.settings import load_settings
 from assistant.session.stream import Subscription
 from assistant.session.wiring import open_session
 
-__all__ = ["Assistant", "OperateError", "Outcome", "Status", "Tool"]
+if TYPE_CHECKING:
+    from assistant.planner.tools import Tool
 
 T = TypeVar("T")
 
@@ -56,7 +57,8 @@ class Assistant:
         **overrides: object,
     ) -> None:
         loaded = load_settings(Path(settings) if settings else None, model=model, max_steps=max_steps, **overrides)
-        self._opening = lambda: open_session(
+        self._opening = partial(
+            open_session,
             loaded,
             environment=environment,
             headless=headless,

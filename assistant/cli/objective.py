@@ -111,7 +111,7 @@ async def _one(session: Session, request: Request, text: str, seconds: float, pr
             from assistant.session.narration import narrating
 
             await stack.enter_async_context(narrating(session))
-        stack.enter_context(_on_signals(lambda name: session.stop(f"Stopped by {name}.")))
+        stack.enter_context(on_signals(lambda name: session.stop(f"Stopped by {name}.")))
         if session.attended:
             stack.enter_context(answering(session))
         running = session.tell(text, Origin.ADDRESSED if request.audio else Origin.TYPED, bool(request.audio), seconds)
@@ -150,7 +150,7 @@ async def _many(session: Session, voice: bool) -> int:
 
     reader = asyncio.create_task(read())
     try:
-        with _on_signals(on_signal):
+        with on_signals(on_signal):
             return await ended
     finally:
         reader.cancel()
@@ -166,12 +166,12 @@ def _final_screenshot(session: Session, home: Path) -> Path:
 
 
 @contextmanager
-def _on_signals(handle: Callable[[str], None]) -> Iterator[None]:
+def on_signals(handle: Callable[[str], None]) -> Iterator[None]:
     loop = asyncio.get_running_loop()
     names = {signal.SIGINT: "Ctrl+C", signal.SIGTERM: "a signal"}
     earlier = {number: signal.getsignal(number) for number in names}
     for number, name in names.items():
-        signal.signal(number, lambda *_, name=name: loop.call_soon_threadsafe(handle, name))  # type: ignore[misc]
+        signal.signal(number, lambda *_, name=name: loop.call_soon_threadsafe(handle, name))
     try:
         yield
     finally:

@@ -125,9 +125,10 @@ class Execution:
     def check_ending(self) -> None:
         """An error dialog that the last action brought up shows that it failed, whatever a tier believes."""
         last = self.steps[-1] if self.steps else None
-        if last and (after := last.window_after) and not (last.window and last.window.id == after.id):
-            if after.kind is WindowKind.DIALOG and _ERROR_TITLE.search(after.title):
-                raise ActionFailed(f'That brought up "{after.title}". Say "read this window" to hear it.')
+        if last is None or (after := last.window_after) is None or (last.window and last.window.id == after.id):
+            return
+        if after.kind is WindowKind.DIALOG and _ERROR_TITLE.search(after.title):
+            raise ActionFailed(f'That brought up "{after.title}". Say "read this window" to hear it.')
 
     def _do(self, action: a.Action, tier: Tier, named: bool) -> Step:
         self.stop.check()

@@ -67,7 +67,7 @@ class Privacy:
 
     def scrubbed(self, value: T) -> T:
         """An event, or any nest of frozen types, with all its texts scrubbed."""
-        return self._scrubbed(value) if self._secret or self._doubtful else value  # type: ignore[no-any-return]
+        return self._scrubbed(value) if self._secret or self._doubtful else value
 
     def _scrubbed(self, value: Any) -> Any:
         if isinstance(value, str) and not isinstance(value, Enum):

@@ -47,9 +47,12 @@ def save_as(act: Act, action: SaveAs) -> Effect:
             return None
         return next((file for file, version in _versions(path).items() if before.get(file) != version), None)
 
+    def is_asking() -> bool:
+        return any(each.kind is WindowKind.DIALOG for each in opened())
+
     seconds = context.settings.control.launch_seconds
     while not (saved := written()):
-        if not context.stop.poll(lambda: written() or any(w.kind is WindowKind.DIALOG for w in opened()), seconds):
+        if not context.stop.poll(lambda: written() or is_asking(), seconds):
             raise ActionFailed(f"{path} was not written. Look at what the application says, then try again.")
         if not written():
             opened = _answer_prompt(context, may_replace)

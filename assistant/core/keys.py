@@ -55,8 +55,9 @@ def key_name(written: str) -> str | None:
 
 def parse_chord(written: str) -> tuple[str, ...] | None:
     """The keys of "Ctrl+Shift+T" or "ctrl++", modifiers first; None if one of them is no key."""
-    parts = re.split(r"(?<=[^+])\+(?=.)", written.strip())
+    written = written.strip()
+    parts = re.findall(r"(\+|[^+]+)(?:\+(?=.)|$)", written)
     keys = [key for part in parts if (key := key_name(part.strip()))]
-    if len(keys) != len(parts):
+    if not keys or len(keys) != len(parts) or "+".join(parts) != written:
         return None
     return tuple(sorted(dict.fromkeys(keys), key=lambda key: key not in MODIFIERS))

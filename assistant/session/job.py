@@ -64,6 +64,7 @@ class Job:
             if status is not Status.SUCCESS:
                 executor.let_go()
             outcome = self._outcome(run, status, done, time.perf_counter() - started)
+            tiers.commands.observe(run, outcome)
             tiers.skills.observe(run, outcome)
         except Exception as error:
             _log(error)
