@@ -27,7 +27,6 @@ from assistant.commands.templates import (
     fillings,
     first_words,
     goes_on,
-    leaves,
     parse_template,
 )
 from assistant.commands.words import Span, Text
@@ -146,17 +145,15 @@ class Grammar:
         """The reading that leaves the fewest words free, and of those the earliest in the data. Courtesies aside."""
         clause = Span.of(clause) if isinstance(clause, str) else clause
         for span in beginnings(clause):
-            if parsed := self._match_ending(span, contexts):
+            parsed = self._match_ending(span, contexts)
+            if not parsed and (apart := span.unhyphenated()):
+                parsed = self._match_ending(apart, contexts)
+            if parsed:
                 return None if parsed.do == REFUSE else parsed
         return self._base.match(clause, contexts) if self._base else None
 
     def begins(self, word: str) -> bool:
         return word in self._by_first_word or bool(self._base and self._base.begins(word))
-
-    def words(self) -> frozenset[str]:
-        nodes = (node for command in self.commands for template in command.templates for node in leaves(template))
-        own = frozenset(node for node in nodes if isinstance(node, str))
-        return own | self._base.words() if self._base else own
 
     def redirects(self, clause: Span, parsed: Parsed) -> bool:
         """Whether more words could make this clause another command."""

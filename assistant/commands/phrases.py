@@ -10,12 +10,15 @@ from assistant.commands.words import Span, word_set
 from assistant.core.screen import Role
 from assistant.core.targets import Relation, Target
 
+OPENED_BY_CLICK = (Role.TAB, Role.MENU, Role.LINK, Role.BUTTON, Role.MENU_ITEM)
+"""What "open ..." and "go to ..." never mean an application by."""
+
 _ROLE_NAMES: dict[Role | None, str] = {
     Role.BUTTON: "button|push button|toolbar button",
     Role.LINK: "link|hyperlink",
     Role.FIELD: "field|text field|textfield|box|text box|textbox|input|input field|input box|text input|text area"
-    "|textarea|entry|form field|edit box|bar|fields|text fields|text boxes|textboxes|boxes|inputs|input fields|input textbox"
-    "|text input field",
+    "|textarea|entry|form field|edit box|bar|fields|text fields|text boxes|textboxes|boxes"
+    "|inputs|input fields|input textbox|text input field",
     Role.CHECKBOX: "checkbox|check box|tick box|tickbox|switch|toggle|checkboxes|check boxes",
     Role.RADIO: "radio|radio button|radiobutton|radio option",
     Role.DROPDOWN: "dropdown|drop down|dropdown list|drop down list|dropdown menu|drop down menu|combo box|combobox"
@@ -54,7 +57,8 @@ _CONDITIONS = word_set(
     "tomorrow yesterday every each something anything somewhere"
 )
 _DESCRIPTIONS = re.compile(
-    r"\b(that|i|you|we) (is|are|was|has|have|looks?|means?|\w+ed)\b|^(an?|any|some|all) [^ ]|^the (\w{3,}est|best|worst|most|least)\b"
+    r"\b(that|i|you|we) (is|are|was|has|have|looks?|means?|\w+ed)\b|^(an?|any|some|all) [^ ]"
+    r"|^the (\w{3,}est|best|worst|most|least)\b"
     r"| (dont|do not|no wait)$|^(it|that|this|them|one|not)$"
 )
 

@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from assistant.commands import custom, privacy
+from assistant.commands import custom, privacy, sayings
 from assistant.commands.chaining import Clause, Reading, read
 from assistant.commands.completeness import is_complete
 from assistant.commands.grammar import Command, Grammar, Parsed
@@ -18,7 +18,6 @@ from assistant.commands.words import Span, Text
 from assistant.control.protocol import Run
 from assistant.core.errors import NotFound, UsageError
 from assistant.core.events import Notice
-from assistant.core.keys import NAMED_KEYS
 from assistant.core.objectives import Done, Handover, Outcome, Tier
 from assistant.core.screen import Screen
 from assistant.core.settings import Settings
@@ -90,9 +89,15 @@ class Commands:
         sections = self._custom().applying(application)
         return tuple(dict.fromkeys(word for section in sections for word in (*section.vocabulary, *section.phrases)))
 
-    def words(self) -> frozenset[str]:
-        """Every word that a sentence may hold outside its free slots."""
-        return self._grammar(None).words() | NAMED_KEYS | {"control"}
+    def sayings(self) -> tuple[str, ...]:
+        """Short sentences that can be said now, plainest first. {name} and {application} stand for any."""
+        own = [command for section in self._custom().applying(None) for command in section.commands]
+        return (*sayings.wordings(own), *sayings.usual(built_in(), marks=self._memory.marks is not None))
+
+    def mentions(self, text: str) -> tuple[Target | str, ...]:
+        """What must exist for the first clause to be done: things on the screen, and applications by name."""
+        clauses = self._read(text).clauses
+        return sayings.mentions(clauses[0].parsed) if clauses else ()
 
     def attempt(self, run: Run, text: str, tier: Tier = Tier.COMMAND) -> Done | Handover:
         own = self._custom()

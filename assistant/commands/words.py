@@ -11,6 +11,7 @@ _MARKS = ",.;:!?…"
 _CLOSERS = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "«": "»", "„": "“"}
 _CLOSING = {opener: re.compile(rf"{closer}(?=[{_MARKS}]{{0,3}}(?:\s|$))") for opener, closer in _CLOSERS.items()}
 _WORD = re.compile(r"\S+")
+_JOINT = re.compile(r"([A-Za-z]{2,10})[-+](\S+)")
 _JOINER = re.compile(r"(?<=[^\W\d])['’-](?=[^\W\d])")
 
 
@@ -97,6 +98,16 @@ class Span:
     def marks(self) -> str:
         """The punctuation after it."""
         return self.sentence[self.tokens[-1].end : self.tokens[-1].stop]
+
+    def unhyphenated(self) -> Span | None:
+        """With a first word such as "Double-click" or "ctrl+click" as two."""
+        first = self.tokens[0]
+        joint = _JOINT.match(self.sentence, first.start, first.end) if first.key else None
+        if not joint:
+            return None
+        head = Token(word_key(joint[1]), first.start, joint.end(1), joint.end(1))
+        tail = Token(word_key(joint[2]), joint.start(2), first.end, first.stop)
+        return Span(self.sentence, (head, tail, *self.tokens[1:]), self.closing)
 
     def without(self, *leading: str) -> Span:
         """Without its first word, if that is one of these and not the only one."""

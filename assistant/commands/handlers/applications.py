@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from assistant.commands.locations import user_folder
-from assistant.commands.phrases import parse_target
+from assistant.commands.phrases import OPENED_BY_CLICK, parse_target
 from assistant.commands.turn import Turn
 from assistant.commands.words import Span
 from assistant.core.actions import Arrange, Arrangement, Click, Launch, OpenPath, ShowDesktop, SwitchTo
@@ -13,8 +13,6 @@ from assistant.core.targets import Target
 from assistant.core.text import fold
 from assistant.core.windows import Purpose, Window, WindowKind
 
-_CONTROLS = (Role.TAB, Role.MENU, Role.LINK, Role.BUTTON, Role.MENU_ITEM)
-
 
 def launch(turn: Turn, name: str) -> None:
     turn.do(Launch(name))
@@ -23,14 +21,14 @@ def launch(turn: Turn, name: str) -> None:
 
 def open_named(turn: Turn, name: str) -> None:
     """An application, or else one of the user's folders, or else something on the screen."""
-    if (target := parse_target(name)).role in _CONTROLS:
+    if (target := parse_target(name)).role in OPENED_BY_CLICK:
         turn.do(Click(target))
     elif turn.run.desktop.applications.find(name) or not _open_other(turn, name):
         launch(turn, name)
 
 
 def switch(turn: Turn, name: str) -> None:
-    if (target := parse_target(name)).role in _CONTROLS:
+    if (target := parse_target(name)).role in OPENED_BY_CLICK:
         turn.do(Click(target))
     elif _is_open(turn, name):
         turn.do(SwitchTo(name))
@@ -44,7 +42,7 @@ def switch(turn: Turn, name: str) -> None:
 
 def go_to(turn: Turn, name: str) -> None:
     """What the present window calls so comes before an application of that name: "go to Settings"."""
-    if parse_target(name).role in _CONTROLS or _is_open(turn, name) or not _open_other(turn, name):
+    if parse_target(name).role in OPENED_BY_CLICK or _is_open(turn, name) or not _open_other(turn, name):
         switch(turn, name)
 
 

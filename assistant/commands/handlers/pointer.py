@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -39,7 +40,8 @@ def click(
     within: str = "",
 ) -> None:
     places = [replace(target, within=within or target.within) for target in meant(turn, targets)] if targets else []
-    clicks = [place for place in places or [turn.subject] for _ in repeats(times)]
+    aims: Sequence[Target | None] = places or (turn.subject,)
+    clicks = [place for place in aims for _ in repeats(times)]
     if held:
         turn.do(Hold(held))
     try:
