@@ -1,0 +1,32 @@
+"""Opening the desktop that an environment describes. The only place that asks which platform this is."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Mapping
+
+from assistant.core.errors import Unavailable
+from assistant.desktop.protocol import Desktop
+
+
+def open_desktop(environment: Mapping[str, str] | None = None) -> Desktop:
+    variables = dict(os.environ if environment is None else environment)
+    if sys.platform == "win32":
+        from assistant.desktop.windows.desktop import WindowsDesktop
+
+        return WindowsDesktop(variables)
+    elif sys.platform == "darwin":  # noqa: RET505 - mypy skips another platform's branch only in this form
+        from assistant.desktop.macos.desktop import MacDesktop
+
+        return MacDesktop(variables)
+    else:
+        return _open_linux(variables)
+
+
+def _open_linux(environment: dict[str, str]) -> Desktop:
+    if environment.get("DISPLAY"):
+        from assistant.desktop.x11.desktop import X11Desktop
+
+        return X11Desktop(environment)
+    raise Unavailable("No display was found. Run this inside a desktop session, or use --headless.")

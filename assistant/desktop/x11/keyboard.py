@@ -1,0 +1,193 @@
+"""Keys and text through XTEST. What the layout lacks is put on unused keys for as long as it is needed."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from Xlib import X
+
+from assistant.core.errors import ActionFailed
+from assistant.core.stop import Stop
+from assistant.desktop.linux import keysyms
+from assistant.desktop.x11.connection import Connection
+from assistant.desktop.x11.grabs import Grabs
+from assistant.desktop.x11.pacing import Pacer
+from assistant.desktop.x11.xkb import XTEST_KEYBOARD, Keymap, Stroke, Xkb
+
+BATCH = 16  # the most characters that an application may be behind
+BUSY_SECONDS = 15.0
+RESTORE_SECONDS = 3.0
+USER_KEYS_SECONDS = 3.0
+
+_MOVES_FOCUS = {keysyms.NAMED["enter"], keysyms.NAMED["tab"]}
+_COMMAND_KEYS = {"primary", "ctrl", "alt", "super"}
+
+
+class Keyboard:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._xkb = Xkb(connection)
+        self._pacer = Pacer(connection)
+        self.grabs = Grabs(connection, self._xkb)
+        self._held: set[int] = set()
+        self._busy = threading.Lock()
+
+    def press(self, keys: Sequence[str], stop: Stop) -> None:
+        wanted = [keysyms.of_key(key) for key in keys]
+        with self._busy:
+            keymap = self._xkb.keymap(XTEST_KEYBOARD)
+            group = self._await_free_keys(keymap, stop)
+            strokes = self._shortcut_strokes(keymap, group) if _COMMAND_KEYS & set(keys) else keymap.strokes(group)
+            with self._borrowing(keymap, group) as borrowed:
+                borrowed.provide([keysym for keysym in wanted if keysym not in strokes])
+                chord = [strokes.get(keysym) or borrowed.strokes[keysym] for keysym in wanted]
+                self._tap([code for stroke in chord for code in (*stroke.modifiers, stroke.code)], stop)
+
+    def hold(self, key: str, down: bool) -> None:
+        stroke = self._shortcut_strokes(self._xkb.keymap(XTEST_KEYBOARD), self._xkb.state().group).get(
+            keysyms.of_key(key)
+        )
+        if stroke is None:
+            raise ActionFailed(f'This keyboard layout has no "{key}" key to hold. Press it instead.')
+        self._set(stroke.code, down)
+
+    def type(self, text: str, stop: Stop) -> None:
+        wanted = keysyms.of_text(text)
+        with self._busy, self._plain(stop):
+            keymap = self._xkb.keymap(XTEST_KEYBOARD)
+            with self._borrowing(keymap, self._xkb.state().group) as borrowed:
+                done = 0
+                while done < len(wanted):
+                    strokes = keymap.strokes(self._await_free_keys(keymap, stop))
+                    focus = self._pacer.focus()
+                    borrowed.look_ahead(wanted[done : done + 1000], strokes)
+                    batch = _leading(wanted[done : done + BATCH], strokes | borrowed.strokes)
+                    for stroke in batch:
+                        self._tap([*stroke.modifiers, stroke.code], stop)
+                    done += len(batch)
+                    if done < len(wanted):
+                        self._keep_pace(focus, bool(_MOVES_FOCUS & set(wanted[max(0, done - 2 * BATCH) : done])), stop)
+
+    def release_all(self) -> None:
+        with self._connection:
+            for code in list(self._held):
+                self._set(code, False)
+
+    def _keep_pace(self, focus: int, may_move: bool, stop: Stop) -> None:
+        if not self._pacer.catch_up(focus, stop, BUSY_SECONDS):
+            raise ActionFailed("The application stopped taking keys, so only part was typed. Check its window.")
+        if not may_move and self._pacer.client(self._pacer.focus()) != self._pacer.client(focus):
+            raise ActionFailed("Another window took the keyboard, so only part was typed. Check both windows.")
+
+    def _tap(self, codes: Sequence[int], stop: Stop) -> None:
+        """Down and up in one write, so that no stop, crash or auto-repeat comes between."""
+        with self._connection as display:
+            stop.check()
+            pressed = [code for code in dict.fromkeys(codes) if code not in self._held]
+            with self.grabs.lifted(pressed):
+                for code in pressed:
+                    display.xtest_fake_input(X.KeyPress, code)
+                for code in reversed(pressed):
+                    display.xtest_fake_input(X.KeyRelease, code)
+            display.sync()
+
+    def _set(self, code: int, down: bool) -> None:
+        with self._connection as display:
+            with self.grabs.lifted([code]):
+                display.xtest_fake_input(X.KeyPress if down else X.KeyRelease, code)
+            self._held = self._held | {code} if down else self._held - {code}
+            display.sync()
+
+    def _shortcut_strokes(self, keymap: Keymap, group: int) -> dict[int, Stroke]:
+        # Ctrl+1 is not Ctrl+Shift+&, as a French layout would have it.
+        digits = range(ord("0"), ord("9") + 1)
+        return {
+            keysym: stroke
+            for keysym, stroke in keymap.strokes(group).items()
+            if not (stroke.modifiers and keysym in digits)
+        }
+
+    def _await_free_keys(self, keymap: Keymap, stop: Stop) -> int:
+        """A modifier under the user's finger would make a shortcut of every key. Gives the layout group."""
+        own = sum({keymap.masks.get(code, 0) for code in self._held})
+        free = stop.poll(lambda: None if (state := self._xkb.state()).pressed & ~own else state, USER_KEYS_SECONDS)
+        if free is None:
+            raise ActionFailed("Shift, Ctrl, Alt or Super is being held down. Let go of it and try again.")
+        return free.group
+
+    @contextmanager
+    def _plain(self, stop: Stop) -> Iterator[None]:
+        """Set aside Caps Lock, sticky keys and the keys that the assistant holds."""
+        stop.check()
+        state, held = self._xkb.state(), self._held
+        self.release_all()
+        # Num Lock changes only the keypad, which is not used.
+        changed = state.latched or state.locked & ~X.Mod2Mask
+        if changed:
+            self._xkb.lock(state.locked & X.Mod2Mask)
+        try:
+            yield
+        finally:
+            with self._connection:
+                if changed:
+                    self._xkb.lock(state.locked)
+                for code in () if stop else held:
+                    self._set(code, True)
+
+    @contextmanager
+    def _borrowing(self, keymap: Keymap, group: int) -> Iterator[_Borrowed]:
+        borrowed = _Borrowed(self._connection, keymap.spare, keymap.strokes(group).get(keysyms.NAMED["shift"]))
+        try:
+            yield borrowed
+        finally:
+            if borrowed.strokes:
+                self._pacer.catch_up(self._pacer.focus(), Stop(), RESTORE_SECONDS)
+                borrowed.give_back()
+
+
+class _Borrowed:
+    """Unused keys, with one symbol each, or a second under Shift when there are too few."""
+
+    def __init__(self, connection: Connection, spare: Sequence[int], shift: Stroke | None) -> None:
+        self._connection = connection
+        self._spare = spare
+        self._slots = [Stroke(code) for code in spare] + [Stroke(code, (shift.code,)) for code in spare if shift]
+        self._changed: set[int] = set()
+        self.strokes: dict[int, Stroke] = {}
+
+    def look_ahead(self, coming: Sequence[int], layout: dict[int, Stroke]) -> None:
+        """Change the map only when the next symbol needs it, and then for as much of what follows as fits."""
+        missing = [keysym for keysym in dict.fromkeys(coming) if keysym not in layout]
+        if missing and (not self.strokes or (coming[0] == missing[0] and coming[0] not in self.strokes)):
+            self.provide(missing[: max(1, len(self._slots))])
+
+    def provide(self, wanted: Sequence[int]) -> None:
+        if len(wanted) > len(self._slots):
+            raise ActionFailed("The keyboard map has no unused key for a character it lacks. Switch to its layout.")
+        self.strokes = dict(zip(wanted, self._slots, strict=False))
+        for index, code in enumerate(self._spare[: len(wanted)]):
+            levels = wanted[index :: len(self._spare)]
+            # A lone letter would be given a capital of the server's choosing.
+            self._assign(code, (levels[0], levels[-1]))
+            self._changed.add(code)
+
+    def give_back(self) -> None:
+        with self._connection as display:
+            for code in self._changed:
+                self._assign(code, (X.NoSymbol, X.NoSymbol))
+            display.sync()
+
+    def _assign(self, code: int, levels: tuple[int, int]) -> None:
+        with self._connection as display:
+            display.change_keyboard_mapping(code, [levels])
+
+
+def _leading(wanted: Sequence[int], strokes: dict[int, Stroke]) -> list[Stroke]:
+    found = []
+    for keysym in wanted:
+        if keysym not in strokes:
+            break
+        found.append(strokes[keysym])
+    return found

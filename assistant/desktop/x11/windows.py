@@ -1,0 +1,182 @@
+"""Reading the windows of an X screen. Nothing is remembered, and the questions go out together."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from Xlib import X
+from Xlib.ext import res
+from Xlib.protocol import request
+
+from assistant.core.geometry import Box
+from assistant.core.windows import Purpose, Window, WindowKind
+from assistant.desktop.coordinates import CoordinateMap
+from assistant.desktop.linux.applications import LinuxApplications
+from assistant.desktop.x11.connection import Connection, answer, content, identifier, numbers
+
+STRIP_CLASS = "operate-strip"
+MARKS_CLASS = "operate-marks"
+
+_KINDS = {
+    "NORMAL": WindowKind.NORMAL,
+    "DESKTOP": WindowKind.DESKTOP,
+    "DOCK": WindowKind.PANEL,
+    **dict.fromkeys(("DIALOG", "UTILITY", "TOOLBAR"), WindowKind.DIALOG),
+    **dict.fromkeys(("MENU", "DROPDOWN_MENU", "POPUP_MENU", "COMBO"), WindowKind.POPUP),
+    **dict.fromkeys(("TOOLTIP", "NOTIFICATION", "DND", "SPLASH"), WindowKind.TOOLTIP),
+}
+_PROPERTIES = (
+    *("_NET_WM_NAME", "WM_NAME", "WM_CLASS", "WM_TRANSIENT_FOR", "_NET_WM_WINDOW_TYPE", "_NET_WM_STATE"),
+    *("_NET_WM_DESKTOP", "_NET_FRAME_EXTENTS", "_GTK_FRAME_EXTENTS"),
+)
+_EVERY_WORKSPACE = 0xFFFFFFFF
+
+
+def lineage(connection: Connection, window: int) -> list[int]:
+    """A window and its ancestors, short of the root. Empty if it has gone."""
+    line = []
+    with connection:
+        while window not in (X.NONE, X.PointerRoot, connection.root.id):
+            if not (tree := answer(connection.ask(request.QueryTree, window=window))):
+                return []
+            line.append(window)
+            window = identifier(tree.parent)
+    return line
+
+
+def client_pid(connection: Connection, window: int) -> int | None:
+    with connection as display:
+        return _pid(_ask_pid(connection, display, window))
+
+
+def _ask_pid(connection: Connection, display: Any, window: int) -> Any:
+    """The server knows it from the socket. A window's own claim is wrong in a container, and often missing."""
+    if not display.has_extension(res.extname):
+        return None
+    specs = [{"client": window, "mask": res.LocalClientPIDMask}]
+    return connection.ask(res.QueryClientIds, opcode=display.display.get_extension_major(res.extname), specs=specs)
+
+
+def _pid(asked: Any) -> int | None:
+    reply = asked and answer(asked)
+    return next((int(each.value[0]) for each in reply.ids if each.value), None) if reply else None
+
+
+class WindowReader:
+    def __init__(self, connection: Connection, applications: LinuxApplications) -> None:
+        self._connection = connection
+        self._applications = applications
+        self._kinds = {connection.atom(f"_NET_WM_WINDOW_TYPE_{name}"): kind for name, kind in _KINDS.items()}
+        self._hidden = connection.atom("_NET_WM_STATE_HIDDEN")
+        self._maximized = {connection.atom(f"_NET_WM_STATE_MAXIMIZED_{axis}") for axis in ("VERT", "HORZ")}
+
+    def read(self, coordinates: CoordinateMap, own: Collection[int]) -> tuple[Window, ...]:
+        connection, root = self._connection, self._connection.root
+        with connection as display:
+            listed = connection.ask_property(root.id, "_NET_CLIENT_LIST")
+            workspace = connection.ask_property(root.id, "_NET_CURRENT_DESKTOP")
+            stack = [child.id for child in root.query_tree().children]
+            tops = self._tops(numbers(listed))
+            frames = set(tops.values())
+            unmanaged = {top: connection.ask(request.GetWindowAttributes, window=top) for top in set(stack) - frames}
+            tops |= {top: top for top, asked in unmanaged.items() if _shows(answer(asked))}
+            height = {top: index for index, top in enumerate(stack)}
+            order = sorted(tops, key=lambda window: height.get(tops[window], len(stack)), reverse=True)
+            questions = [self._ask(display, window) for window in order]
+            focus = self._focus(display, tops)
+            described = (
+                self._describe(window, asked, coordinates, numbers(workspace))
+                for window, asked in zip(order, questions, strict=True)
+            )
+            windows = [window for window in described if window]
+        # Launchers such as rofi and dmenu take the keyboard without ever having the focus.
+        launchers = (each.id for each in windows if each.id in unmanaged and each.purpose is Purpose.LAUNCHER)
+        focus = next(launchers, focus)
+        return tuple(replace(each, focused=each.id == focus, own=each.own or each.id in own) for each in windows)
+
+    def _tops(self, clients: list[int]) -> dict[int, int]:
+        """The child of the root that each window lies in: the window manager's frame, or itself."""
+        tops: dict[int, int] = {}
+        climbing = {client: client for client in clients}
+        while climbing:
+            asked = {client: self._connection.ask(request.QueryTree, window=at) for client, at in climbing.items()}
+            parents = {client: identifier(tree.parent) for client, each in asked.items() if (tree := answer(each))}
+            tops |= {client: climbing[client] for client in parents if parents[client] == self._connection.root.id}
+            climbing = {client: parent for client, parent in parents.items() if client not in tops}
+        return tops
+
+    def _focus(self, display: Any, tops: dict[int, int]) -> int | None:
+        focus = identifier(display.get_input_focus().focus)
+        if focus == X.PointerRoot:
+            focus = identifier(self._connection.root.query_pointer().child)
+        line = [focus] if focus in tops else lineage(self._connection, focus)
+        return next((window for window, top in tops.items() if window in line or top in line[-1:]), None)
+
+    def _ask(self, display: Any, window: int) -> dict[str, Any]:
+        ask, root = self._connection.ask, self._connection.root
+        return {
+            **{name: self._connection.ask_property(window, name, 256) for name in _PROPERTIES},
+            "pid": _ask_pid(self._connection, display, window),
+            "attributes": ask(request.GetWindowAttributes, window=window),
+            "size": ask(request.GetGeometry, drawable=window),
+            "origin": ask(request.TranslateCoords, src_wid=window, dst_wid=root, src_x=0, src_y=0),
+        }
+
+    def _describe(
+        self, window: int, asked: dict[str, Any], coordinates: CoordinateMap, workspace: list[int]
+    ) -> Window | None:
+        attributes, size, origin = answer(asked["attributes"]), answer(asked["size"]), answer(asked["origin"])
+        if not (attributes and size and origin):
+            return None
+        classes = content(asked["WM_CLASS"]).decode("latin-1").strip("\0").split("\0")[::-1]
+        whole = coordinates.box_to_picture(Box(origin.x, origin.y, origin.x + size.width, origin.y + size.height))
+        shown = whole.intersection(coordinates.picture)
+        if MARKS_CLASS in classes or (attributes.override_redirect and min(shown.width, shown.height) <= 1):
+            return None
+        # Toolkits that draw their own frame count its shadow as part of the window.
+        box = _extended(whole, [-extent for extent in numbers(asked["_GTK_FRAME_EXTENTS"])])
+        frame = _extended(box, numbers(asked["_NET_FRAME_EXTENTS"]))
+        title = content(asked["_NET_WM_NAME"]).decode(errors="replace") or _older_title(content(asked["WM_NAME"]))
+        pid, states = _pid(asked["pid"]), set(numbers(asked["_NET_WM_STATE"]))
+        parent = next((each for each in numbers(asked["WM_TRANSIENT_FOR"]) if each != self._connection.root.id), None)
+        kind = next((self._kinds[each] for each in numbers(asked["_NET_WM_WINDOW_TYPE"]) if each in self._kinds), None)
+        if kind in (None, WindowKind.NORMAL):
+            plain = WindowKind.DIALOG if parent else WindowKind.NORMAL
+            kind = WindowKind.POPUP if attributes.override_redirect else plain
+        application, purpose = self._applications.identify(classes, pid, title)
+        here = not workspace or numbers(asked["_NET_WM_DESKTOP"]) in ([], workspace, [_EVERY_WORKSPACE])
+        return Window(
+            id=window,
+            title=title,
+            application=application,
+            box=box,
+            kind=kind,
+            purpose=purpose,
+            pid=pid,
+            parent=parent or None,
+            frame=frame if frame != box else None,
+            visible=attributes.map_state == X.IsViewable and self._hidden not in states and here,
+            maximized=self._maximized <= states,
+            own=STRIP_CLASS in classes,
+        )
+
+
+def _shows(attributes: Any) -> bool:
+    return bool(attributes) and attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput
+
+
+def _extended(box: Box, extents: list[int]) -> Box:
+    if len(extents) != 4:
+        return box
+    left, right, top, bottom = extents
+    return Box(box.left - left, box.top - top, box.right + right, box.bottom + bottom)
+
+
+def _older_title(raw: bytes) -> str:
+    """It should be Latin-1, but many programs put UTF-8 there."""
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("latin-1")
