@@ -140,6 +140,7 @@ class Stage:
             folder.mkdir(parents=True, exist_ok=True)
         defaults = "".join(f"{media_type}={entry}\n" for media_type, entry in DEFAULTS.items())
         (config / "mimeapps.list").write_text(f"[Default Applications]\n{defaults}")
+        (config / "xdg-terminals.list").write_text("debian-xterm.desktop\n")
         for browser, flags in BROWSERS.items():
             wrapper = self.scratch / browser
             wrapper.write_text(f'#!/bin/sh\nexec {shlex.join(confine([browser, *flags]))} "$@"\n')
