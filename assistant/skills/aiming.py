@@ -153,7 +153,7 @@ def _descriptions(option: Option) -> Iterator[Target]:
         yield target
         return
     role = seen.role if seen.role in CONTROLS and not target.ordinal else target.role
-    target = replace(target, role=role, neighbours=seen.neighbours)
+    target = replace(target, role=role, neighbours=seen.neighbours if option.as_shown else ())
     if target.name or not seen.picture:
         yield target
     if option.as_shown and seen.label and target.name and fold(seen.label) != fold(target.name):

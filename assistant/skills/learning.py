@@ -133,8 +133,15 @@ def _whole(draft: Draft, use: _Use, shown: Shown) -> str:
         if draft.is_free(part) and _may_claim(draft, part, use, shown):
             label = str(action.into.name) if isinstance(action, Type) and isinstance(action.into, Target) else ""
             kind = Kind.NAME if use.key in _LOOKED_FOR else Kind.TEXT
+            if use.key in ("name", "option") and shown.element and shown.element.role is not Role.TEXT:
+                return draft.claim(part, kind, "" if _is_anchor(shown, use) else shown.element.role.value)
             return draft.claim(part, kind, label if use.key == "text" and fold(label) != fold(use.text) else "")
     return next((name for name, part in draft.parts.items() if part in said and _is_open(draft, name)), "")
+
+
+def _is_anchor(shown: Shown, use: _Use) -> bool:
+    target = target_of(shown.step.action)
+    return bool(target and target.anchor and target.anchor.name == use.text)
 
 
 def _may_claim(draft: Draft, part: Part, use: _Use, shown: Shown) -> bool:
