@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -45,8 +46,10 @@ def _files(folder: Path, stop: Stop) -> Iterator[Path]:
 def _trash_deleted(kept: dict[Path, Path]) -> None:
     from send2trash import send2trash
 
+    names = {link: link.lstat() for link in kept.values()}
+    ours = Counter(status.st_ino for status in names.values())
     for file, link in kept.items():
-        if link.lstat().st_nlink > 1:
+        if names[link].st_nlink > ours[names[link].st_ino]:
             continue  # still there, or moved
         # From its old place, the trash can put it back. The command may have left a symbolic link on the way.
         free = file.parent.is_dir() and file.parent.resolve() == file.parent and not os.path.lexists(file)

@@ -40,8 +40,8 @@ def confine(
         line.append("--share-net")
     if not lasting:
         line.append("--die-with-parent")
-    system = (*_PROGRAMS, *(f"/etc/{name}" for name in _CONFIGURATION))
-    mounts = {Path(path): "--ro-bind-try" for path in (*system, *readable)} | dict.fromkeys(writable, "--bind")
+    system = [*map(Path, _PROGRAMS), *(Path("/etc", name) for name in _CONFIGURATION)]
+    mounts = dict.fromkeys([*system, *readable], "--ro-bind-try") | dict.fromkeys(writable, "--bind")
     for path, how in sorted(mounts.items()):  # a folder before what lies in it
         line += [how, str(path), str(path)]
     # Otherwise a file written anywhere else would seem to succeed, and vanish.
