@@ -1,0 +1,41 @@
+"""The two ways of talking to a model about a screen."""
+
+from __future__ import annotations
+
+import re
+from typing import Protocol
+
+from assistant.core.settings import PlannerSettings
+from assistant.inference.protocol import Request
+from assistant.planner.listed import Listed
+from assistant.planner.moves import Move
+from assistant.planner.native import Native
+from assistant.planner.view import View
+
+_NATIVE_NAMES = re.compile(r"gui[-_ ]?owl|qwen[-_ ]?3[-_ ]?vl", re.IGNORECASE)
+
+
+class Dialect(Protocol):
+    @property
+    def points(self) -> bool:
+        """Whether the model gives coordinates, or picks from a list of elements."""
+
+    @property
+    def system(self) -> str: ...
+
+    def step(self, view: View, text: str) -> Request:
+        """For any move."""
+
+    def click(self, view: View, text: str) -> Request:
+        """For a click, and no other move."""
+
+    def check(self, view: View, text: str) -> Request:
+        """For the answer yes or no."""
+
+    def read(self, reply: str, view: View) -> Move:
+        """Raises `BadReply`."""
+
+
+def dialect_for(model_name: str, settings: PlannerSettings) -> Dialect:
+    native = _NATIVE_NAMES.search(model_name) if settings.dialect == "auto" else settings.dialect == "native"
+    return Native() if native else Listed()

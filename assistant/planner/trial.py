@@ -1,0 +1,72 @@
+"""A few minutes' trial of a model on this machine: can it find a dozen things on drawn windows?"""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+
+from assistant.core.events import Emit, Notice
+from assistant.core.settings import Settings
+from assistant.core.stop import Stop
+from assistant.core.targets import Spot
+from assistant.planner.aiming import point_at
+from assistant.planner.dialect import dialect_for
+from assistant.planner.moves import Unusable
+from assistant.planner.native import Native
+from assistant.planner.roles import Cast, Part
+from assistant.planner.scores import keep_score, passes
+from assistant.planner.specimens import specimens
+from assistant.planner.thinking import Thinker
+from assistant.planner.view import view_of
+
+
+@dataclass(frozen=True, slots=True)
+class Try:
+    target: str
+    hit: bool
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    model: str
+    tries: tuple[Try, ...]
+
+    @property
+    def hits(self) -> int:
+        return sum(each.hit for each in self.tries)
+
+    @property
+    def seconds(self) -> float:
+        return sum(each.seconds for each in self.tries)
+
+    @property
+    def passed(self) -> bool:
+        """If not, each step of this model is confirmed until it passes."""
+        return passes(self.hits, len(self.tries))
+
+
+def try_model(settings: Settings, emit: Emit, stop: Stop | None = None) -> Trial:
+    """Tries the model that points: the grounder if there is one, else the operator. Its points are not snapped."""
+    cast = Cast(settings, emit)
+    try:
+        thinker = Thinker(cast, lambda _: None, Stop() if stop is None else stop)
+        model = thinker.model(Part.GROUNDER)
+        dialect = Native() if settings.planner.grounder else dialect_for(model.name, settings.planner)
+        tries = []
+        for screen, targets in specimens():
+            view = view_of(screen, cheap_pixels=model.fast)
+            for target, box in targets.items():
+                started = time.perf_counter()
+                try:
+                    place = point_at(target, view, dialect, thinker)
+                except Unusable:
+                    place = None
+                hit = isinstance(place, Spot) and box.contains(place.point)
+                tries.append(Try(target, hit, time.perf_counter() - started))
+                emit(Notice(f"{'Found' if hit else 'Missed'} {target} in {tries[-1].seconds:.1f} s."))
+    finally:
+        cast.close()
+    trial = Trial(model.name, tuple(tries))
+    keep_score(trial.model, trial.hits, len(tries), settings.folders)
+    return trial

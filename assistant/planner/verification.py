@@ -1,0 +1,69 @@
+"""Whether a model's "done" stands."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Protocol
+
+from assistant.control.protocol import Run
+from assistant.core.actions import Check
+from assistant.core.errors import ActionFailed
+from assistant.core.objectives import Done, Tier
+from assistant.core.text import shorten
+from assistant.planner.goals import Goal
+from assistant.planner.journal import Assignment, Journal
+from assistant.planner.moves import BadReply, Claim, Move
+
+UNCONFIRMED = "The model says that is done, but I could not confirm it."
+_QUESTION = re.compile(
+    r"\W*(please )?((can|could|would) you )?(what|which|who|whose|when|where|why|how|is|are|does|did|was|were|has"
+    r"|do (i|we|they)|am i|tell me|read|describe|explain|summari[sz]e|count|find out)\b",
+    re.IGNORECASE,
+)
+
+
+class Witness(Protocol):
+    def says_yes(self, task: Assignment, number: int, journal: Journal[Any]) -> bool:
+        """The model's answer to that question of prompts/check.jinja, on a fresh look."""
+
+
+class Refuted(ActionFailed):
+    pass
+
+
+def is_question(text: str) -> bool:
+    """One that asks for words, and for nothing to be changed afterwards."""
+    return bool(_QUESTION.match(text)) and not re.search(r"\b(and|then)\b", text, re.IGNORECASE)
+
+
+def read_yes(move: Move) -> bool:
+    if isinstance(move, Claim) and (word := re.match(r"\W*(yes|no)\b", move.answer.lower())):
+        return word[1] == "yes"
+    raise BadReply("it does not answer yes or no")
+
+
+def verify(
+    task: Assignment, claim: Claim, goal: Goal | None, journal: Journal[Any], witness: Witness, run: Run
+) -> Done:
+    """Only a goal that was fixed beforehand makes it `verified`. Raises `Refuted`."""
+    answer = shorten(claim.answer, 600)
+    if is_question(task.text):
+        if not answer:
+            raise Refuted("the question has not been answered")
+        run.answer()
+        return Done(answer)
+    if journal.failure:
+        raise Refuted("the last step failed")
+    if not journal.had_effect and (journal.actions or task.doubt):
+        raise Refuted("nothing has changed")
+    if answer:
+        run.answer()
+    if goal and goal.is_reached(run):
+        return Done(f"{answer} {run.do(Check(goal.condition), Tier.PLANNER).report}".strip(), verified=True)
+    if goal and goal.is_binding:
+        raise Refuted(f"it is not so that {goal.condition}")
+    # Every other question wants a no, so a model that always agrees gets nowhere.
+    for number in range(run.settings.planner.agreeing_answers):
+        if witness.says_yes(task, number, journal) != (number % 2 == 0):
+            raise Refuted("a second look does not bear that out")
+    return Done(f"{answer} {UNCONFIRMED}".strip())
