@@ -66,9 +66,11 @@ def describe(action: a.Action) -> str:
             return f"Move {path} to the trash"
         case a.SaveScreenshot(path):
             return f"Save a screenshot as {path}"
-        case a.RunCode(code, language):
+        case a.RunCode(code, language, venv=venv):
             # Never shortened: a yes must cover all that will run.
-            return f"Run {'this Python: ' if language == 'python' else ''}{code}"
+            return f"Run {'this Python: ' if language == 'python' else ''}{code}" + (f" (in {venv})" if venv else "")
+        case a.UseTool(name, arguments):
+            return f"Use {name} with {arguments}"
         case a.Check(condition):
             return f"Verify that {condition}"
         case _:

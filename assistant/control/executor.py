@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import assert_never
 
-from assistant.control import aiming, checking, filing, forms, keyboard, opening, pointing, saving, windowing
+from assistant.control import aiming, checking, filing, forms, keyboard, opening, pointing, running, saving, windowing
 from assistant.control.act import Act, Context, Effect, Previewed
 from assistant.control.consent import Ask, Consent
 from assistant.control.lookout import Lookout, Traces
@@ -82,7 +82,7 @@ class Execution:
                 self._interruptions != self._turns.interruptions,
                 self._turns.interruptions,
             )
-            if interrupted and not isinstance(action, a.FileAction | a.RunCode | a.Check):
+            if interrupted and not isinstance(action, a.FileAction | a.RunCode | a.UseTool | a.Check):
                 raise ScreenChanged("You used the desktop meanwhile, so I must look again.")
             return self._do(action, tier, named)
 
@@ -234,7 +234,9 @@ def _perform(act: Act, action: a.Action) -> Effect:
         case a.MakeFolder() | a.WriteFile() | a.ReadFile() | a.ListFolder() | a.Trash() | a.SaveScreenshot():
             return filing.on_file(act, action)
         case a.RunCode():
-            return filing.run_code(act, action)
+            return running.run_code(act, action)
+        case a.UseTool():
+            return running.use_tool(act, action)
         case a.Check():
             return checking.check(act, action)
         case _:

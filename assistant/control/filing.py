@@ -1,4 +1,4 @@
-"""Actions on files, and commands, that need no application."""
+"""Actions on files that need no application."""
 
 from __future__ import annotations
 
@@ -60,27 +60,6 @@ def begin_writing(act: Act, path: Path) -> None:
         files.check_writable(path)
     act.named = False
     act.begin(lambda: Risk.OVERWRITE if path.exists() else _planted(act, path), detail=_detail(path))
-
-
-def run_code(act: Act, action: a.RunCode) -> Effect:
-    from assistant.system import sandbox, shell
-
-    context = act.context
-    sandboxed = action.sandboxed and sandbox.available()
-    grants = [*map(str, action.folders), *(["the network"] if action.network else [])]
-    if sandboxed:
-        detail = "It runs in the sandbox" + (f", with access to {' and '.join(grants)}." if grants else ".")
-    else:
-        detail = "It runs with no sandbox, and can reach all your files."
-    act.begin(lambda: Risk.RUN, detail=detail, contained=sandboxed and not grants)
-    done = shell.run_code(action, context.settings.shell, context.desktop.environment, context.stop)
-    output = done.output.strip()
-    if action.background and done.exit_status is None:
-        return Effect("It is running.", output)
-    if done.exit_status != 0:
-        how = "ran out of time" if done.exit_status is None else f"failed with status {done.exit_status}"
-        raise ActionFailed(f"The command {how}. {output[-2000:]}".rstrip())
-    return Effect(output[:2000] or "The command printed nothing.", output)
 
 
 def _write(path: Path, content: bytes) -> Effect:

@@ -14,7 +14,6 @@ from assistant.core.errors import ActionFailed, NotFound
 from assistant.core.screen import Role, State
 from assistant.core.targets import Match, Target
 from assistant.core.text import fold
-from assistant.core.windows import WindowKind
 
 _TOGGLES = (Role.CHECKBOX, Role.RADIO)
 _MOST_PAGES = 40
@@ -41,7 +40,7 @@ def choose(act: Act, action: Choose) -> Effect:
     try:
         effect = _pick(act, option, _in_open_list(context, option, source))
     except NotFound:
-        if context.lookout.popup_open():
+        if context.lookout.popups():
             context.desktop.hands.press(("escape",), context.stop)
         raise
     act.match = source
@@ -64,7 +63,7 @@ def _toggle(act: Act, target: Target, match: Match, wanted: bool) -> Effect:
         context.consent.confirm(f'I cannot tell whether "{target}" is checked. Click it anyway?')
     if match.element.role not in _TOGGLES:
         act.begin(lambda: policy.click_risk(match.element, match.screen))
-    in_menu = context.lookout.popup_open()
+    in_menu = context.lookout.popups()
     click_at(context, match.element.box.center)
     if state is None or in_menu:
         return Effect(changed=context.lookout.settle())
@@ -99,7 +98,7 @@ def _in_open_list(context: Context, option: Target, source: Match) -> Match:
     """A long list that accessibility does not describe is paged through, down and then up."""
     for direction in (Direction.DOWN, Direction.UP):
         for _ in range(_MOST_PAGES):
-            popups = [each for each in context.desktop.windows() if each.kind is WindowKind.POPUP and not each.own]
+            popups = context.lookout.popups()
             target = replace(option, within="menu") if popups else option
             if find(context, target):
                 return replace(locate(context, target), route=())

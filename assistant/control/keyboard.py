@@ -12,16 +12,17 @@ from assistant.control.aiming import aim, click_at, locate, reach
 from assistant.control.privacy import SECRET_LABEL
 from assistant.control.windowing import expecting_window
 from assistant.core.actions import Hold, Press, Type
-from assistant.core.errors import ActionFailed
+from assistant.core.errors import ActionFailed, NotFound
 from assistant.core.keys import MODIFIERS, key_name
 from assistant.core.objectives import Tier
 from assistant.core.screen import Element, Focus, Role, Source, State
-from assistant.core.targets import Target
+from assistant.core.targets import Place, Target
 from assistant.core.text import shorten
 from assistant.core.windows import Purpose, Window
+from assistant.sight.protocol import Depth
 
 _MOST_REPEATS = 1000
-_BATCH = 100  # characters between checks that the same window still has the focus
+_TAKES_TEXT = (Role.FIELD, Role.PASSWORD, Role.TERMINAL, Role.DROPDOWN, Role.CELL)
 _OPENS_DIALOG = ({"primary", "o"}, {"primary", "shift", "s"}, {"primary", "p"})
 
 
@@ -58,8 +59,8 @@ def hold(act: Act, action: Hold) -> Effect:
 def type_text(act: Act, action: Type) -> Effect:
     context = act.context
     text = context.privacy.fill(action.text).replace("\r\n", "\n")
-    if action.into:
-        _enter_field(act, action)
+    if place := action.into or _only_field(context):
+        _enter_field(act, action, place)
     window = context.lookout.keyboard_window()
     if window is None and not context.settings.preview:
         raise ActionFailed("There is no window to type into. Open an application first.")
@@ -76,12 +77,7 @@ def type_text(act: Act, action: Type) -> Effect:
 
 
 def send_text(context: Context, text: str) -> None:
-    window = context.desktop.active_window()
-    for start in range(0, len(text), _BATCH):
-        now = context.desktop.active_window()
-        if window and start and not (now and now.focused and window.id in (now.id, now.parent)):
-            raise ActionFailed(f'"{window.title}" lost the focus, so I stopped typing after {start} characters.')
-        context.desktop.hands.type(text[start : start + _BATCH], context.stop)
+    context.desktop.hands.type(text, context.stop)
     context.lookout.after_input()
 
 
@@ -106,12 +102,32 @@ def _begin_chord(act: Act, keys: tuple[str, ...]) -> None:
 
 def _keyboard(context: Context, window: Window | None, focus: Focus | None) -> policy.Keyboard:
     look = functools.cache(context.lookout.glance)
-    return policy.Keyboard(window, focus.element if focus else None, look, context.lookout.popup_open())
+    return policy.Keyboard(window, focus.element if focus else None, look, bool(context.lookout.popups()))
 
 
-def _enter_field(act: Act, action: Type) -> None:
-    context, place = act.context, action.into
-    assert place is not None
+def _only_field(context: Context) -> Target | None:
+    """On a web page, letters that no field takes are shortcuts. A page with one field leaves no doubt."""
+    window = context.lookout.keyboard_window()
+    if window is None or window.purpose is not Purpose.BROWSER or (context.settings.preview and context.steps):
+        return None
+
+    def takes_text() -> bool:
+        focus = context.sight.focus()
+        return focus is not None and (focus.element.role in _TAKES_TEXT or State.EDITABLE in focus.element.states)
+
+    if takes_text():
+        return None
+    page = [each for each in context.lookout.look(Depth.CONTROLS).elements if "page" in each.groups]
+    if not page or context.stop.poll(takes_text, 1.0 if context.steps else 0):
+        return None
+    fields = [each for each in page if each.role in (Role.FIELD, Role.PASSWORD)]
+    if len(fields) != 1:
+        raise NotFound('No field has the focus, so I typed nothing. Click one, or say "type ... into" and its name.')
+    return Target(fields[0].text, Role.FIELD, within="" if fields[0].text else "page")
+
+
+def _enter_field(act: Act, action: Type, place: Place) -> None:
+    context = act.context
     if isinstance(place, Target) and place.role is None:
         place = replace(place, role=Role.FIELD)
     act.match = match = locate(context, place)

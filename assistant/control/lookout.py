@@ -105,8 +105,10 @@ class Lookout:
         self._expected = window
         return window
 
-    def popup_open(self) -> bool:
-        return any(each.kind is WindowKind.POPUP and each.visible and not each.own for each in self._desktop.windows())
+    def popups(self) -> list[Window]:
+        """The open menus and lists, front to back."""
+        windows = self._desktop.windows()
+        return [each for each in windows if each.kind is WindowKind.POPUP and each.visible and not each.own]
 
     def _own_has_focus(self) -> bool:
         return any(window.own and window.focused for window in self._desktop.windows())

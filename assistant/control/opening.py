@@ -57,7 +57,7 @@ def browse(act: Act, action: Browse) -> Effect:
         context.lookout.after_input()
     elif not _opened(context, lambda: context.desktop.applications.open(url), lambda w: w.purpose is Purpose.BROWSER):
         raise ActionFailed("No browser window opened. Check that a default browser is set.")
-    if any(_LOAD_ERROR.search(each.text) for each in context.lookout.glance().elements):
+    if _failed_to_load(context, url):
         raise ActionFailed(f"The browser could not load {url}. Check the address and the connection.")
     return Effect(changed=True)
 
@@ -76,6 +76,21 @@ def open_path(act: Act, action: OpenPath) -> Effect:
     if window is None:
         raise ActionFailed(f"No window opened for {path}. Check that it has a default application.")
     return Effect(f"Opened {path}.", verified=path.stem.lower() in window.title.lower(), changed=True)
+
+
+def _failed_to_load(context: Context, url: str) -> bool:
+    """A browser titles its error page with the host's name or the problem, and draws it a moment later."""
+    context.lookout.settle()
+    window = context.lookout.follow()
+    title = window.title if window else ""
+    if _LOAD_ERROR.search(title):
+        return True
+
+    def shows_error() -> bool:
+        return any(_LOAD_ERROR.search(each.text) for each in context.lookout.look(Depth.WINDOW).elements)
+
+    suspect = title.startswith((urlsplit(url).hostname or "file:", url, "Untitled"))
+    return suspect and bool(context.stop.poll(shows_error, 1.5, 0.1))
 
 
 def _one_application(context: Context, name: str) -> Application:

@@ -133,7 +133,7 @@ def _point_at(act: Act, place: Place | None) -> int:
     here = context.desktop.hands.pointer()
     if place and act.match:
         move(context, aim(place, reach(context, place, act.match)))
-    elif not context.lookout.popup_open() and not _over_content(context, window.box.grown(-8).contains(here), here):
+    elif not context.lookout.popups() and not _over_content(context, window.box.grown(-8).contains(here), here):
         move(context, window.box.center)
     return max(1, window.box.height // _NOTCH_PIXELS)
 

@@ -95,6 +95,9 @@ def _key_risk(key: str, modifiers: set[str], keyboard: Keyboard) -> Risk | None:
         return Risk.DELETE
     if purpose is Purpose.MESSAGING and (key == "enter" or (key == "s" and modifiers == {"alt"})):
         return Risk.SEND
+    if key == "enter" and window is None:
+        # When the shell takes the focus from every window, it is for its own run dialog or search.
+        return Risk.RUN if any(each.visible and not each.own for each in keyboard.look().windows) else None
     if key == "enter":
         return None if _in_document(keyboard) else _enter_risk(modifiers, keyboard, editing)
     if key == "space" and not editing and (focus or keyboard.popup or _is_dialog(window)):

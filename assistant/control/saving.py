@@ -84,7 +84,9 @@ def _open_dialog(context: Context, window: Window) -> Window:
         chord = ("primary", "s") if window.purpose is Purpose.BROWSER else ("primary", "shift", "s")
         context.lookout.before_input()
         context.desktop.hands.press(chord, context.stop)
-    dialogs = context.stop.poll(opened, context.settings.control.check_seconds * 3)
+    dialogs = context.stop.poll(
+        lambda: [each for each in opened() if each.title], context.settings.control.check_seconds * 3
+    )
     if not dialogs:
         raise ActionFailed(
             f'"{shorten(window.title, 40)}" opened no Save As dialog. Open it from its menu, then repeat.'
@@ -101,7 +103,9 @@ def _enter_name(context: Context, path: Path) -> None:
     hands.press(("primary", "a"), context.stop)
     send_text(context, str(path))
     context.lookout.keyboard_window()
+    context.lookout.before_input()
     hands.press(("delete",), context.stop)  # drops a completion to a longer name that exists
+    context.lookout.settle()  # GTK ignores Enter until it has looked the name up
 
     def entered() -> bool:
         focus = context.sight.focus()

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from assistant.core.conditions import Condition
+from assistant.core.risks import Risk
 from assistant.core.targets import Place, Target
 
 
@@ -182,6 +184,16 @@ class RunCode:
 
 
 @dataclass(frozen=True, slots=True)
+class UseTool:
+    """A call of a function that the user registered."""
+
+    name: str
+    arguments: str  # as JSON
+    risk: Risk | None
+    call: Callable[[], str] = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Check:
     condition: Condition
     timeout: float | None = None  # None is the `control.check_seconds` setting
@@ -192,4 +204,6 @@ KeyAction: TypeAlias = Press | Hold | Type
 FormAction: TypeAlias = SetChecked | Choose
 WindowAction: TypeAlias = Launch | SwitchTo | Arrange | ShowDesktop | Browse | OpenPath
 FileAction: TypeAlias = MakeFolder | WriteFile | ReadFile | ListFolder | Trash | SaveScreenshot
-Action: TypeAlias = PointerAction | KeyAction | FormAction | WindowAction | FileAction | SaveAs | RunCode | Check
+Action: TypeAlias = (
+    PointerAction | KeyAction | FormAction | WindowAction | FileAction | SaveAs | RunCode | UseTool | Check
+)

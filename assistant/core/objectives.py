@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from assistant.core.actions import Action
+from assistant.core.risks import Risk as Risk
 from assistant.core.screen import Element, Screen
 from assistant.core.windows import Window
 
@@ -18,16 +19,6 @@ class Origin(StrEnum):
     TYPED = "typed"
     ADDRESSED = "addressed"  # spoken after the wake word, with push-to-talk, or in a file that the user named
     OVERHEARD = "overheard"  # from an open microphone: it may have been a video
-
-
-class Risk(StrEnum):
-    RUN = "run"
-    OVERWRITE = "overwrite"
-    DELETE = "delete"
-    DISCARD = "discard"
-    SEND = "send"
-    PAY = "pay"
-    PUBLISH = "publish"
 
 
 class Tier(StrEnum):

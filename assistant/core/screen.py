@@ -69,6 +69,7 @@ class Element:
     window: int | None = None
     words: tuple[Word, ...] = ()
     groups: tuple[str, ...] = ()  # kinds and names of what holds it, outermost first: "page", "dialog", "Billing"
+    path: tuple[int, ...] = field(default=(), compare=False, repr=False)  # child numbers from the root of its tree
     handle: Hashable = field(default=None, compare=False, repr=False)  # private to the source
 
 

@@ -14,7 +14,7 @@ from assistant.control.privacy import Privacy
 from assistant.core.actions import Check
 from assistant.core.errors import Declined, OperateError, Stopped
 from assistant.core.events import Acting, Asked, Emit, Event, Finished, Heard, Started
-from assistant.core.objectives import Done, Objective, Outcome, Status
+from assistant.core.objectives import Done, Objective, Outcome, Status, Tier
 from assistant.core.stop import Stop
 from assistant.session.tiers import Tiers
 
@@ -91,7 +91,9 @@ class Job:
         return Status.SUCCESS, done
 
     def _outcome(self, run: Execution, status: Status, done: Done, seconds: float) -> Outcome:
-        checks = sum(isinstance(step.action, Check) and step.verified for step in run.steps)
+        checks = sum(
+            isinstance(step.action, Check) and step.verified and step.tier is not Tier.PLANNER for step in run.steps
+        )
         summary = self.privacy.scrub(done.summary)
         return Outcome(
             self.objective.id,
