@@ -12,6 +12,7 @@ from assistant.cli import history, models, skills
 from assistant.cli.options import Headless, Model, SettingsFile, Yes, settings_from
 from assistant.cli.see import see
 from assistant.cli.serve import serve
+from assistant.cli.transcribe import transcribe
 from assistant.core.errors import OperateError, UsageError
 from assistant.core.text import printable
 
@@ -73,6 +74,7 @@ app.add_typer(history.app, name="history")
 app.add_typer(skills.app, name="skills")
 app.command()(serve)
 app.command()(see)
+app.command()(transcribe)
 
 
 def main() -> None:

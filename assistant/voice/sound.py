@@ -15,6 +15,7 @@ from assistant.core.errors import UsageError
 Samples: TypeAlias = NDArray[np.float32]
 
 RATE = 16_000
+FRAME = 512  # samples: the 32 ms that the speech detector takes at a time
 MAX_FILE_MINUTES = 10
 
 # Left to itself FFmpeg also opens playlists, and with them other files and network addresses.
@@ -28,6 +29,14 @@ class Sound:
     samples: Samples
     rate: int
     words: str = ""  # what it says, if it is speech
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    samples: Samples
+    time: float  # monotonic, when its last sample was captured
+    own_words: str = ""  # what the assistant was saying around then
+    voiced: bool = False
 
 
 def silence(seconds: float, rate: int = RATE) -> Samples:

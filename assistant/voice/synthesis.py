@@ -34,7 +34,7 @@ class Tone(Enum):
         return Sound(join([note.astype(np.float32) for note in notes]), RATE)
 
 
-def spare_threads() -> int:
+def _spare_threads() -> int:
     """Half the cores: the application being driven, and the other half of the conversation, need the rest."""
     return max(1, min(4, (os.cpu_count() or 1) // 2))
 
@@ -43,7 +43,7 @@ class Synthesizer:
     def __init__(self, model: Path) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = spare_threads()
+        options.intra_op_num_threads = _spare_threads()
         options.enable_cpu_mem_arena = False  # it would keep the memory of the longest sentence all day
         options.log_severity_level = 4
         try:

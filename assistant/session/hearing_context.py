@@ -1,0 +1,157 @@
+"""What the listener is told: which sentences would make sense just now, and when one is finished."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from assistant.commands.interjections import interjection, number
+from assistant.commands.tier import Commands
+from assistant.control.finding.matching import matches
+from assistant.core.errors import OperateError
+from assistant.core.questions import Expects, Interjection
+from assistant.core.screen import Screen
+from assistant.core.stop import Stop
+from assistant.core.targets import Target
+from assistant.core.text import fold
+from assistant.sight.protocol import Depth
+from assistant.voice.endpointing import LONG_WAIT, LONGEST_WAIT, SHORT_WAIT
+from assistant.voice.expectations import Expectations, split_wake_word
+
+if TYPE_CHECKING:
+    from assistant.session.hearing_rules import Attention
+    from assistant.session.session import Session
+
+# An unclear sound may be taken for one of these. It is never taken for a yes.
+_INTERJECTIONS = ("stop", "go to sleep", "wake up", "be quiet", "say that again")
+_DANGLING = re.compile(
+    r"(^(click|press|type|open|choose)|\b(and|then|the|a|to|as|into|from|for|of|with|called|dot))\W*$", re.IGNORECASE
+)
+_ANSWER_WAIT, _DICTATION_WAIT = 0.35, 0.85
+_FEW_CONTROLS = 5
+
+
+def needed_pause(text: str, complete: bool) -> float:
+    return SHORT_WAIT if complete else LONGEST_WAIT if _DANGLING.search(text) else LONG_WAIT
+
+
+class Blind:
+    """For a sound file: the commands are known, but there is no screen."""
+
+    holding = False
+
+    def __init__(self, commands: Commands, wake_word: str) -> None:
+        self._commands, self._wake_word = commands, wake_word
+
+    def speech_began(self) -> None:
+        """There is nothing to look at."""
+
+    def expectations(self, doubted: str = "") -> Expectations:
+        return Expectations(
+            lambda text: bool(interjection(text)) or self._commands.understands(text),
+            (*_INTERJECTIONS, *self._commands.sayings()),
+            vocabulary=self._commands.vocabulary(""),
+            wake_word=self._wake_word,
+        )
+
+    def patience(self, text: str, began: float) -> float:
+        return needed_pause(text, complete=False)
+
+
+class Context:
+    """Looks at the screen while the user is still speaking. Called on the recognizer's thread."""
+
+    def __init__(self, session: Session, attention: Attention, on_speech: Callable[[], object]) -> None:
+        self._session, self._attention, self._on_speech = session, attention, on_speech
+        self._blind = Blind(session.commands, session.settings.voice.wake_word)
+        self._eyes = ThreadPoolExecutor(1, "glance")
+        self._closed = Stop()
+        self._glance: Future[None] | None = None
+        self._screen: Screen | None = None
+
+    @property
+    def holding(self) -> bool:
+        return self._attention.holding
+
+    def close(self) -> None:
+        self._closed.set()
+        self._eyes.shutdown(cancel_futures=True)
+
+    def speech_began(self) -> None:
+        self._on_speech()
+        self._screen = None
+        if self._may_look() and (not self._glance or self._glance.done()):
+            self._glance = self._eyes.submit(self._glance_at_screen)
+
+    def expectations(self, doubted: str = "") -> Expectations:
+        session, usual = self._session, self._blind.expectations()
+        question = session.question
+        if question and question.expects is Expects.WORDS:
+            return usual.only_words()
+        if self._attention.asleep and not self.holding:
+            # Only the few sentences that count while asleep are worth any work.
+            return replace(usual, fits=lambda text: bool(interjection(text)), sayings=("wake up", "stop"), idle=True)
+        if doubted and self._may_look() and not self._are_there(split_wake_word(doubted, usual.wake_word)[1]):
+            self._look(Depth.SCREEN)  # before a name is doubted: it may be in another window, or only in pixels
+        screen = self._screen
+        window = screen.active if screen else None
+        usual = replace(usual, vocabulary=session.commands.vocabulary(window.application if window else ""))
+        if session.commands.mode:
+            return replace(usual, dictating=True).only_words()
+        texts = (element.text.strip(" .…:") for element in (screen.elements if screen else ()))
+        return replace(
+            usual,
+            fits=self._fits,
+            names=list(dict.fromkeys(text for text in texts if 0 < len(text) <= 40 and len(text.split()) <= 4))[:400],
+            applications=session.desktop.applications.names() if doubted else (),
+        )
+
+    def patience(self, text: str, began: float) -> float:
+        session = self._session
+        words = split_wake_word(text, session.settings.voice.wake_word)[1]
+        word, question = interjection(words), session.question
+        if not text or self._attention.released_since(began):
+            return 0.0
+        if session.commands.mode and not question:
+            return _ANSWER_WAIT if word is Interjection.STOP else _DICTATION_WAIT
+        if word is Interjection.STOP:
+            return 0.0 if session.busy else _ANSWER_WAIT  # it may go on: "stop listening"
+        if word or (question and question.expects is Expects.NUMBER and number(words)):
+            return _ANSWER_WAIT
+        return needed_pause(words, session.commands.is_complete(words, self._screen))
+
+    def _may_look(self) -> bool:
+        """While an objective runs the screen is about to change, and the cores are needed for it."""
+        awake = self.holding or not self._attention.asleep
+        return awake and not self._session.busy and not self._session.commands.mode
+
+    def _glance_at_screen(self) -> None:
+        self._look(Depth.CONTROLS)
+        if self._screen and len(self._screen.elements) < _FEW_CONTROLS:
+            self._look(Depth.WINDOW)
+
+    def _look(self, depth: Depth) -> None:
+        with suppress(OperateError):
+            if not self._session.desktop.locked():
+                self._screen = self._session.sight.look(depth, self._closed)
+
+    def _fits(self, text: str) -> bool:
+        session, question = self._session, self._session.question
+        if interjection(text) or (question and question.expects is Expects.NUMBER and number(text)):
+            return True
+        return session.skills.claims(text) or (session.commands.understands(text) and self._are_there(text))
+
+    def _are_there(self, text: str) -> bool:
+        return all(map(self._is_there, self._session.commands.mentions(text)))
+
+    def _is_there(self, thing: Target | str) -> bool:
+        desktop, screen = self._session.desktop, self._screen
+        if isinstance(thing, str):
+            titles = (fold(f"{window.title} {window.application}") for window in desktop.windows())
+            return bool(desktop.applications.find(thing)) or any(fold(thing) in title for title in titles)
+        threshold = self._session.settings.confirm_threshold
+        return not screen or any(match.confidence >= threshold for match in matches(thing, screen))

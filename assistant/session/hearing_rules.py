@@ -1,0 +1,154 @@
+"""Which utterances count, and as whose: the user addressing the assistant, a voice in the room, or its own echo."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from assistant.commands.interjections import interjection, number
+from assistant.core.objectives import Origin
+from assistant.core.questions import Expects, Interjection, Question
+from assistant.voice.endpointing import LONGEST_WAIT, Utterance
+from assistant.voice.expectations import split_wake_word
+from assistant.voice.phonetics import spoken_words
+
+_CALLED_SECONDS = 8.0  # how long the wake word alone holds the assistant's attention
+_COMPANY_SECONDS = 30.0  # how long after other talk a casual "yeah" is not trusted
+_CLEAR, _AUDIBLE = -0.9, -1.2  # Whisper's confidence
+# A goal is an order, a wish or a question. These begin remarks.
+_REMARK = re.compile(
+    r"(?!i(?:'d| would)? (?:want|need|like)\b)"
+    r"(?:i|we|he|she|they|it|you|that|this|these|those|there|the|a|an|my|our|his|her|their|your|nobody|everybody|"
+    r"someone|yeah|yes|no|not|oh|well|but|because|if|thanks|thank|sorry|good|hello|hi|bye|see you|don't)(?:'\w+)?\b"
+)
+_PLAIN_YES = {"yes", "confirm", "confirmed", "do", "go"}
+
+
+@dataclass(slots=True)
+class Attention:
+    """Times are monotonic, like an utterance's."""
+
+    asleep: bool = False
+    pressed: float = -math.inf  # the push-to-talk key
+    released: float = -math.inf
+    addressed_until: float = -math.inf  # what begins before this is meant for the assistant
+    question_asked: float = -math.inf
+    reading_back: bool = False  # the open question is whether overheard words were a goal
+    other_talk: float = -math.inf
+
+    @property
+    def holding(self) -> bool:
+        return self.pressed > self.released
+
+    def released_since(self, time: float) -> bool:
+        return not self.holding and self.released > time + 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    question: Question | None = None
+    dictating: bool = False
+    working: bool = False  # acting or speaking, so that there is something to stop
+    locked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tell:
+    text: str
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Called:
+    """The wake word and nothing more."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ignore:
+    talk: bool = False  # somebody spoke, but not to the assistant
+
+
+def judge(
+    utterance: Utterance, attention: Attention, situation: Situation, wake_word: str, understood: bool
+) -> Tell | Called | Ignore:
+    """`understood` says that the words after any wake word are a command or a skill."""
+    address, text = split_wake_word(utterance.text, wake_word)
+    word, question = interjection(text), situation.question
+    if situation.dictating and not question and not word:
+        address, text = "", utterance.text
+    if not spoken_words(utterance.text) and not any(map(str.isalnum, utterance.text)):
+        return Ignore()
+    if _is_echo(utterance):
+        return Ignore()
+    if _is_stop(text, word, utterance, situation, understood):
+        ignored = (attention.asleep or situation.locked) and not situation.working
+        return Ignore() if ignored else Tell("stop", Origin.OVERHEARD)
+    if situation.locked:
+        return Ignore()
+    keyed = attention.pressed < utterance.ended and (attention.holding or attention.released > utterance.began)
+    addressed = bool(address) or keyed or utterance.began < attention.addressed_until
+    if not text:
+        return Called()
+    if attention.asleep and not addressed and word is not Interjection.WAKE:
+        return Ignore()
+    if utterance.own_words and utterance.confidence < _CLEAR:
+        return Ignore()  # what is left of an echo, which Whisper has guessed at
+    if question and _is_answer(text, word, question):
+        early = utterance.began < attention.question_asked
+        casual = not addressed and utterance.began - attention.other_talk < _COMPANY_SECONDS
+        unsure = utterance.mended or (casual and not _PLAIN_YES.intersection(spoken_words(text)))
+        return Ignore() if early or (word is Interjection.YES and unsure) else Tell(text, Origin.ADDRESSED)
+    if word in (Interjection.YES, Interjection.NO) and not situation.dictating:
+        return Ignore()
+    if not (addressed or understood or word or _may_be_a_goal(text, utterance)):
+        return Ignore(talk=True)
+    # Naming a risky control is the yes to it, but only in the user's very words.
+    exact = not (utterance.mended and understood)
+    return Tell(text, Origin.ADDRESSED if addressed and exact else Origin.OVERHEARD)
+
+
+def attention_after(utterance: Utterance, verdict: Tell | Called, wake_word: str) -> float:
+    """Until when speech still counts as addressed: after a call, or as the rest of a sentence that had a pause."""
+    if isinstance(verdict, Called):
+        return utterance.ended + _CALLED_SECONDS
+    return utterance.ended + LONGEST_WAIT / 2 if split_wake_word(utterance.text, wake_word)[0] else -math.inf
+
+
+def _is_echo(utterance: Utterance) -> bool:
+    """The canceller leaves a little through a speaker that distorts. Nobody repeats a voice while it speaks."""
+    heard, own = (" ".join(spoken_words(text)) for text in (utterance.text, utterance.own_words))
+    if not own or not heard:
+        return False
+    if len(heard) < 8:
+        return f" {heard} " in f" {own} "
+    return fuzz.partial_ratio(heard, own) >= 85 or set(heard.split()) <= set(own.split())
+
+
+def _is_stop(
+    text: str, word: Interjection | None, utterance: Utterance, situation: Situation, understood: bool
+) -> bool:
+    if situation.dictating and not situation.question:
+        return spoken_words(text) == ["stop"]
+    if word is Interjection.STOP:
+        return True
+    if word or not situation.working or "stop" in spoken_words(utterance.own_words):
+        return False
+    # Said in haste, or run together with other sound: "Oh no, stop, stop!", "... in the west. Stop."
+    phrases = [spoken_words(phrase) for phrase in re.split(r"[.,!?]", text)]
+    hasty = not understood and len(phrases[0]) <= 5 and "stop" in phrases[0] and "don't" not in phrases[0]
+    return hasty or ["stop"] in (phrases if not understood else [phrase for phrase in phrases if phrase][-1:])
+
+
+def _is_answer(text: str, word: Interjection | None, question: Question) -> bool:
+    if question.expects is Expects.NUMBER and number(text):
+        return True
+    return question.expects is Expects.WORDS or word in (Interjection.YES, Interjection.NO)
+
+
+def _may_be_a_goal(text: str, utterance: Utterance) -> bool:
+    """Worth reading back. The wake word gets anything past this."""
+    words = spoken_words(text) or list(text)
+    return 2 <= len(words) <= 60 and utterance.confidence >= _AUDIBLE and not _REMARK.match(" ".join(words))

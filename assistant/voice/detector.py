@@ -1,0 +1,57 @@
+"""Silero's voice activity detector, run on a stream."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from faster_whisper.vad import get_vad_model
+
+from assistant.voice.sound import FRAME, Frame, join
+
+LEAD_FRAMES = 10  # kept from before speech: the detector notices a soft beginning late
+_TRAIL_FRAMES = 70  # passed on after speech, which is longer than anything waits for more
+_CONTEXT = 64
+_BEGINS, _GOES_ON = 0.45, 0.3
+_FORGET_FRAMES = 300  # its state drifts over a long quiet, and then misses short words
+
+
+class SpeechDetector:
+    def __init__(self) -> None:
+        # faster-whisper's own wrapper begins afresh with every call.
+        self._session = get_vad_model().session
+        self._context = np.zeros(_CONTEXT, np.float32)
+        self._state = self._fresh = dict.fromkeys("hc", np.zeros((1, 1, 128), np.float32))
+        self._lead: deque[Frame] = deque(maxlen=LEAD_FRAMES)
+        self._quiet = _TRAIL_FRAMES + 1
+
+    @property
+    def idle(self) -> bool:
+        return self._quiet > _TRAIL_FRAMES
+
+    def detect(self, frames: Sequence[Frame]) -> list[Frame]:
+        """The frames in and around speech, each marked as voiced or not."""
+        passed: list[Frame] = []
+        for frame, chance in zip(frames, self._chances(frames), strict=True):
+            voiced = chance >= (_BEGINS if self._quiet else _GOES_ON)
+            self._quiet = 0 if voiced else self._quiet + 1
+            if self.idle:
+                self._lead.append(frame)
+                if self._quiet % _FORGET_FRAMES == 0:
+                    self._state = self._fresh
+            else:
+                passed += [*self._lead, replace(frame, voiced=voiced)]
+                self._lead.clear()
+        return passed
+
+    def _chances(self, frames: Sequence[Frame]) -> list[float]:
+        if not frames:
+            return []
+        samples = join([self._context, *(frame.samples for frame in frames)])
+        self._context = samples[-_CONTEXT:]
+        rows = np.stack([samples[at : at + FRAME + _CONTEXT] for at in range(0, len(frames) * FRAME, FRAME)])
+        chances, h, c = self._session.run(None, {"input": rows, **self._state})
+        self._state = {"h": h, "c": c}
+        return [float(chance) for chance in chances.ravel()]

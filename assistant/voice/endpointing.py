@@ -1,0 +1,168 @@
+"""Deciding when an utterance has ended. Recognition begins during the pause, so its result can shorten the wait.
+
+All waits are counted in sound, not on the clock, so a busy machine hears the same sentences as an idle one.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from assistant.voice.detector import LEAD_FRAMES
+from assistant.voice.expectations import Expectations
+from assistant.voice.recognizer import Draft, Recognizer, Transcript
+from assistant.voice.sound import FRAME, RATE, Frame, join
+
+# Seconds of pause, after an utterance that is complete, one that may go on, and one that must.
+SHORT_WAIT, LONG_WAIT, LONGEST_WAIT = 0.16, 0.96, 1.7
+
+_STEP = FRAME / RATE
+_DRAFT_AFTER, _BREATH, _REVISE_AFTER = 0.09, 0.25, 0.35
+_LEAST_VOICED = 3  # frames; fewer are a click or a knock
+_SHORT_SPEECH, _PIECE, _LONGEST_PIECE, _LONGEST_UTTERANCE = 3.0, 8.0, 24.0, 120.0  # seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    text: str = field(repr=False)  # empty where the sound held no words
+    began: float  # monotonic
+    ended: float
+    seconds: float = 0.0  # of recognition
+    confidence: float = 0.0
+    mended: bool = False
+    own_words: str = field(default="", repr=False)  # what the assistant was saying meanwhile
+
+
+class Partner(Protocol):
+    """The other side of the conversation. It is called on the recognizer's thread."""
+
+    @property
+    def holding(self) -> bool:
+        """Whether the push-to-talk key is down, so that no pause ends the utterance."""
+
+    def speech_began(self) -> None: ...
+
+    def expectations(self, doubted: str = "") -> Expectations:
+        """With `doubted`, a first reading that did not fit, it is worth looking harder at the screen."""
+
+    def patience(self, text: str, began: float) -> float:
+        """How long a pause ends an utterance with these words so far."""
+
+
+@dataclass(slots=True)
+class _Speech:
+    """The utterance under way. A long one is recognized piece by piece, and only the last piece is kept as sound."""
+
+    began: float
+    frames: list[Frame]
+    ended: float = 0.0
+    voiced: int = 0  # frames of this piece
+    quiet: int = 0  # frames since the last voiced one
+    own_words: dict[str, None] = field(default_factory=dict)
+    pieces: list[Transcript] = field(default_factory=list)
+    draft: Draft | None = None
+    reading: Transcript | None = None  # of `frames`, until more is said
+    revised: bool = False
+    seconds: float = 0.0
+
+    def add(self, frame: Frame) -> None:
+        self.frames.append(frame)
+        self.quiet += 1
+        if frame.voiced:
+            self.ended, self.voiced, self.quiet = frame.time, self.voiced + 1, 0
+            self.own_words[frame.own_words] = None
+            self.draft, self.reading, self.revised = None, None, False
+
+    @property
+    def length(self) -> float:
+        return (len(self.frames) - self.quiet) * _STEP
+
+    @property
+    def transcripts(self) -> list[Transcript]:
+        return [each for each in (*self.pieces, self.reading) if each and each.text]
+
+    @property
+    def text(self) -> str:
+        return " ".join(each.text for each in self.transcripts)
+
+
+class Endpointer:
+    def __init__(self, recognizer: Recognizer, partner: Partner) -> None:
+        self._recognizer, self._partner = recognizer, partner
+        self._lead: list[Frame] = []
+        self._speech: _Speech | None = None
+
+    def feed(self, frames: Sequence[Frame]) -> Iterator[Utterance]:
+        """Give it all the frames that are waiting: it does no work on a pause that it can see is over."""
+        for at, frame in enumerate(frames):
+            if not self._speech and frame.voiced:
+                self._speech = _Speech(frame.time - _STEP, self._lead)
+                self._partner.speech_began()
+            if not (speech := self._speech):
+                self._lead = [*self._lead, frame][-LEAD_FRAMES:]
+                continue
+            speech.add(frame)
+            horizon = frames[at + 1 : at + round(LONG_WAIT / _STEP) - speech.quiet + 1] if speech.quiet else ()
+            if self._has_ended(speech, goes_on=any(later.voiced for later in horizon)):
+                yield self._finish(speech)
+
+    def _has_ended(self, speech: _Speech, goes_on: bool) -> bool:
+        pause = speech.quiet * _STEP
+        if speech.voiced < _LEAST_VOICED:
+            return pause >= (LONG_WAIT if speech.pieces else _BREATH) and not goes_on and not self._partner.holding
+        if speech.length > _LONGEST_PIECE or (speech.length > _PIECE and pause >= _BREATH):
+            self._close_piece(speech)
+            return self._partner.expectations().dictating or speech.ended - speech.began > _LONGEST_UTTERANCE
+        if goes_on or pause < (_DRAFT_AFTER if speech.length < _SHORT_SPEECH else _BREATH):
+            return False
+        self._read(speech, carefully=pause >= _REVISE_AFTER)
+        patient = pause < self._partner.patience(speech.text, speech.began)
+        return speech.revised and not patient and not self._partner.holding
+
+    def _read(self, speech: _Speech, carefully: bool) -> None:
+        started = time.perf_counter()
+        if not speech.draft:
+            sound = join([frame.samples for frame in speech.frames[: len(speech.frames) - speech.quiet + 8]])
+            # The middle of a long sentence must not be bent into a command.
+            expected = self._partner.expectations()
+            speech.draft = self._recognizer.draft(sound, expected.only_words() if speech.pieces else expected)
+            speech.reading, speech.revised = speech.draft.transcript, speech.draft.final
+        if carefully and not speech.revised:
+            expected = self._partner.expectations(speech.draft.transcript.text)
+            speech.reading = self._recognizer.revise(speech.draft, expected.only_words() if speech.pieces else expected)
+            speech.revised = True
+        speech.seconds += time.perf_counter() - started
+
+    def _close_piece(self, speech: _Speech) -> None:
+        """At the pause or, for someone who never draws breath, at the quietest recent moment."""
+        cut = len(speech.frames) - speech.quiet // 2
+        if speech.quiet * _STEP < _BREATH:
+            power = [float(np.dot(frame.samples, frame.samples)) for frame in speech.frames[-150:]]
+            cut = len(speech.frames) - len(power) + 1 + int(np.convolve(power, np.ones(3), "valid").argmin())
+            speech.draft, speech.revised = None, False
+        rest, quiet = speech.frames[cut:], speech.quiet
+        speech.frames, speech.quiet = speech.frames[:cut], 0
+        self._read(speech, carefully=True)
+        speech.pieces = speech.transcripts
+        speech.frames, speech.quiet, speech.voiced = rest, quiet, sum(frame.voiced for frame in rest)
+        speech.draft, speech.reading, speech.revised = None, None, False
+
+    def _finish(self, speech: _Speech) -> Utterance:
+        transcripts = speech.transcripts
+        utterance = Utterance(
+            speech.text,
+            speech.began,
+            speech.ended,
+            speech.seconds,
+            min((each.confidence for each in transcripts), default=0.0),
+            any(each.mended for each in transcripts),
+            " ".join(filter(None, speech.own_words)),
+        )
+        self._speech, self._lead = None, speech.frames[-LEAD_FRAMES:][-speech.quiet :]
+        if not speech.reading and speech.voiced >= _LEAST_VOICED:  # cut off in mid-flow: the rest begins the next one
+            self._speech = _Speech(speech.ended, speech.frames, speech.ended, speech.voiced, speech.quiet)
+        return utterance

@@ -1,0 +1,45 @@
+"""What the listener is told about what may be said just now, and the wake word."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from assistant.core.text import fold
+
+_GREETINGS = ("hey", "hi", "ok", "okay", "so", "now", "please")
+
+
+@dataclass(frozen=True, slots=True)
+class Expectations:
+    fits: Callable[[str], bool] = lambda text: False  # it is a command, and what it names is there
+    sayings: Sequence[str] = ()  # short commands, in which {name} and {application} stand for any of these two:
+    names: Sequence[str] = ()  # on the screen
+    applications: Sequence[str] = ()
+    vocabulary: Sequence[str] = ()  # the user's own words
+    wake_word: str = ""
+    dictating: bool = False
+    idle: bool = False  # most of what is said will be ignored, and is not worth a retry
+
+    def only_words(self) -> Expectations:
+        """For running text, where anything fits."""
+        return Expectations(lambda text: True, vocabulary=self.vocabulary, dictating=self.dictating)
+
+
+def split_wake_word(text: str, wake_word: str) -> tuple[str, str]:
+    """The wake word as it was heard, with any greeting before it, and the rest."""
+    wanted = re.sub(r"\W", "", fold(wake_word))
+    heard = ""
+    for number, word in enumerate(re.finditer(r"(\w[\w']*)\W*", text[:100])):
+        heard += re.sub(r"\W", "", fold(word[1]))
+        if wanted and _is_form_of(heard, wanted):
+            return text[: word.end()], text[word.end() :]
+        if number == 0 and heard in _GREETINGS and not wanted.startswith(heard):
+            heard = ""
+    return "", text
+
+
+def _is_form_of(heard: str, wanted: str) -> bool:
+    """Whisper often hears an ending that is not there: "operator", "operates"."""
+    return heard == wanted or (len(wanted) > 5 and heard.startswith(wanted[:-1]) and 0 <= len(heard) - len(wanted) <= 1)

@@ -1,0 +1,143 @@
+"""Whisper through faster-whisper, one step at a time: encode, decode, and score a sentence against the sound."""
+
+from __future__ import annotations
+
+import logging
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from faster_whisper import WhisperModel
+from faster_whisper.tokenizer import Tokenizer
+
+from assistant.core.errors import Unavailable, UsageError
+from assistant.voice.sound import RATE, Samples, join, silence
+
+log = logging.getLogger(__name__)
+
+_FULL, _SHORTEST, _MARGIN = 3000, 400, 100  # in the encoder's frames of 10 ms
+_MAX_TOKENS = 448
+_PROBE = """
+import sys, numpy, faster_whisper
+model = faster_whisper.WhisperModel(sys.argv[1], device="cuda")
+list(model.transcribe(numpy.zeros(16000, "float32"), language="en", temperature=0, max_new_tokens=2)[0])
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Encoding:
+    states: Samples
+    seconds: float
+    full: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Hypothesis:
+    text: str
+    score: float  # the logarithm of its probability
+    tokens: int
+    runaway: bool = False  # it went on for longer than anyone could have spoken
+
+    @property
+    def confidence(self) -> float:
+        """The score for each token: 0 is certain, and below -1 is a guess."""
+        return self.score / (self.tokens + 1)
+
+
+class Whisper:
+    def __init__(self, folder: Path, device: str, language: str) -> None:
+        self.on_gpu = device != "cpu" and _gpu_works(folder)
+        if device == "cuda" and not self.on_gpu:
+            raise Unavailable('Whisper cannot run on a GPU here (it needs CUDA 12). Set voice.whisper_device = "auto".')
+        try:
+            self._model = WhisperModel(
+                str(folder),
+                device="cuda" if self.on_gpu else "cpu",
+                compute_type="auto" if self.on_gpu else "int8",
+                cpu_threads=min(4, os.cpu_count() or 1),
+            )
+        except (RuntimeError, ValueError) as error:
+            raise Unavailable(f"Whisper could not be loaded from {folder}. Remove it and fetch it again.") from error
+        if language not in self._model.supported_languages:
+            raise UsageError(
+                f'This Whisper model has no language "{language}". Set voice.language to a code like "en".'
+            )
+        multilingual = self._model.model.is_multilingual
+        self._tokenizers = {
+            code: Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", code) for code in ("en", language)
+        }
+        self._silence = self._encode(silence(1), _FULL)
+
+    def encode(self, samples: Samples, *, full: bool = False) -> Encoding:
+        """Encoding 30 seconds, as Whisper was trained to, is most of the cost, and a command fills a tenth of them.
+
+        Given a shorter window the decoder misses the silence that should follow, and repeats itself. So the short
+        window is continued with the encoding of silence, which is made once.
+        """
+        frames = _FULL if full or self.on_gpu else min(_FULL, max(_SHORTEST, len(samples) // 320 * 2 + _MARGIN))
+        states = self._encode(samples, frames)
+        states = np.concatenate([states, self._silence[:, states.shape[1] :]], axis=1)
+        return Encoding(states, len(samples) / RATE, frames == _FULL)
+
+    def decode(self, encoding: Encoding, beams: int, language: str = "en", hints: str = "") -> list[Hypothesis]:
+        """Best first."""
+        tokenizer = self._tokenizers[language]
+        prompt = self._model.get_prompt(tokenizer, tokenizer.encode(f" {hints}")[:100] if hints else [], True)
+        most = min(_MAX_TOKENS // 2, 8 + round(encoding.seconds * (8 if language == "en" else 16)))
+        result = self._model.model.generate(
+            ctranslate2.StorageView.from_array(encoding.states),
+            [prompt],
+            beam_size=beams,
+            num_hypotheses=beams,
+            max_length=most + max(most, len(prompt)),  # it gives at most half of this
+            return_scores=True,
+        )[0]
+        return [
+            Hypothesis(tokenizer.decode(tokens).strip(), score * len(tokens), len(tokens), len(tokens) >= most)
+            for tokens, score in zip(result.sequences_ids, result.scores, strict=True)
+        ]
+
+    def score(self, encoding: Encoding, texts: Sequence[str]) -> list[Hypothesis]:
+        """How likely it is that each of these English sentences is what was said."""
+        tokenizer = self._tokenizers["en"]
+        states = ctranslate2.StorageView.from_array(encoding.states)
+        scored = []
+        for text in texts:
+            tokens = tokenizer.encode(f" {text}")
+            (result,) = self._model.model.align(states, tokenizer.sot_sequence, [tokens], 20)
+            scored.append(Hypothesis(text, float(np.log(np.add(result.text_token_probs, 1e-12)).sum()), len(tokens)))
+        return scored
+
+    def likelier_language(self, encoding: Encoding) -> str:
+        """English or the user's own."""
+        (ranked,) = self._model.model.detect_language(ctranslate2.StorageView.from_array(encoding.states))
+        return str(next(token[2:-2] for token, _ in ranked if token[2:-2] in self._tokenizers))
+
+    def _encode(self, samples: Samples, frames: int) -> Samples:
+        peak = float(np.abs(samples).max(initial=0))
+        louder = samples * np.float32(0.5 / peak) if 0 < peak < 0.5 else samples
+        features = self._model.feature_extractor(join([louder, silence(0.05)]))[:, :frames]
+        # Two below the loudest value is where the extractor puts silence.
+        padded = np.pad(features, ((0, 0), (0, frames - features.shape[1])), constant_values=features.max() - 2)
+        view = ctranslate2.StorageView.from_array(np.ascontiguousarray(padded[None], np.float32))
+        return np.array(self._model.model.encode(view, to_cpu=True), np.float32)
+
+
+def _gpu_works(folder: Path) -> bool:
+    """Tried in another process, because a missing CUDA library aborts the one that needs it."""
+    if not ctranslate2.get_cuda_device_count():
+        return False
+    with suppress(subprocess.TimeoutExpired):
+        probe = subprocess.run(
+            [sys.executable, "-P", "-c", _PROBE, folder], capture_output=True, timeout=60, check=False
+        )
+        if probe.returncode == 0:
+            return True
+        log.info("Whisper does not run on the GPU: %s", probe.stderr.decode(errors="replace")[-300:])
+    return False
