@@ -20,10 +20,15 @@ from assistant.skills.slots import Draft, Part
 from assistant.skills.templates import escape, names_in
 
 
-def generalize(draft: Draft, shown: list[Shown]) -> list[SkillStep]:
+def calendar_days(draft: Draft, shown: list[Shown]) -> list[Shown]:
+    """This comes before other slots are looked for, or the day's number alone would become one."""
     for found in DATE.finditer(draft.sentence.text):
         if (part := draft.part(*found.span())) and draft.is_free(part):
             shown = _date(draft, shown, part)
+    return shown
+
+
+def generalize(draft: Draft, shown: list[Shown]) -> list[SkillStep]:
     for part in draft.phrases():
         if draft.is_free(part) and (place := position(part.text)):
             shown = _position(draft, shown, part, place)

@@ -51,7 +51,7 @@ def learn(
     secrets: Mapping[str, str],
     origin: Literal["taught", "learned"] = "taught",
 ) -> Skill:
-    draft = Draft(check_objective(objective))
+    draft = Draft(check_objective(objective.rstrip().removesuffix(".")))
     shown = describe(steps)
     if not 0 < len(shown) <= MAX_STEPS:
         raise ActionFailed(f"A skill needs 1 to {MAX_STEPS} steps that worked, and there were {len(shown)}.")
@@ -59,7 +59,8 @@ def learn(
     private = {*passwords, *secrets.values()} | {
         part.text for name, part in draft.parts.items() if draft.slots[name].kind is Kind.SECRET
     }
-    shown = [_anchored(draft, each, shown) for each in lists.keypad_runs(draft, shown)]
+    shown = lists.keypad_runs(draft, generalizing.calendar_days(draft, shown))
+    shown = [_anchored(draft, each, shown) for each in shown]
     names = _claim_values(draft, shown, passwords)
     shown = [
         replace(each, step=_templated(draft, each, index, names, passwords, private))
@@ -105,7 +106,7 @@ def _claim_values(draft: Draft, shown: Sequence[Shown], passwords: Mapping[str, 
         _Use(index, text, key)
         for index, each in enumerate(shown)
         for text, key in texts(each.step.action)
-        if not each.step.each and text.strip() not in passwords and _may_vary(each.step, key)
+        if not each.step.each and text.strip() not in passwords and _may_vary(each.step, text, key)
     ]
     uses.sort(key=lambda use: (use.key in _LOOKED_FOR, -len(use.text)))
     names: dict[_Use, list[str]] = {}
@@ -120,10 +121,10 @@ def _claim_values(draft: Draft, shown: Sequence[Shown], passwords: Mapping[str, 
     return names
 
 
-def _may_vary(step: SkillStep, key: str) -> bool:
+def _may_vary(step: SkillStep, text: str, key: str) -> bool:
     if isinstance(step.action, Press):
         return len(step.action.keys) == 1 and len(step.action.keys[0]) == 1
-    return key != "pattern"
+    return key != "pattern" and (key, text) not in (("within", "dialog"), ("within", "menu"))
 
 
 def _whole(draft: Draft, use: _Use, shown: Shown) -> str:

@@ -89,7 +89,7 @@ def _fold(draft: Draft, steps: list[SkillStep], names: list[str], separator: str
         if end > len(steps) or any(not start <= index < end for indexes in users for index in indexes):
             continue
         blocks = [
-            [_for_each(step, name, names[0]) for step in steps[start + number * size :][:size]]
+            [_for_each(step, name, min(names)) for step in steps[start + number * size :][:size]]
             for number, name in enumerate(order)
         ]
         first, *middle, last = [[step.action for step in block] for block in blocks]

@@ -14,6 +14,7 @@ from assistant.skills.sentences import (
     FILLERS,
     JOINERS,
     NEGATIONS,
+    POINTING,
     PREPOSITIONS,
     SMALL_WORDS,
     VERBS,
@@ -267,6 +268,8 @@ def _doubts(words: Sequence[Token], value: str, slot: Slot, text: str) -> int | 
     # In "Bosnia and Herzegovina" or "Do Not Disturb" the small words are part of a name.
     plain = {word.word for word in bare if text[word.start].islower() and " " in text[word.start - 1 : word.start]}
     titled = len(words) > 1 and value[0].isupper() and text[words[-1].start].isupper()
+    if value.islower() and all(word.word in SMALL_WORDS | POINTING for word in words):
+        return None
     if len(words) > 1 and plain & NEGATIONS:
         return 1 if _is_prose(slot) else None
     if any(set(word.gap) & set(",;.") and word.word in VERBS and text[word.start - 1] == " " for word in bare[1:]):

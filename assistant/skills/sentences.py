@@ -32,10 +32,19 @@ def meaning(word: str) -> str:
     return _MEANINGS.get(bare, bare)
 
 
-FILLERS, PREPOSITIONS, JOINERS, NEGATIONS, NOTHING, VERBS, SEEKING, SUBMITTING = (
-    frozenset(map(meaning, _DATA[key].split()))
-    for key in ("fillers", "prepositions", "joiners", "negations", "nothing", "verbs", "seeking", "submitting")
-)
+def _meanings(key: str) -> frozenset[str]:
+    return frozenset(map(meaning, _DATA[key].split()))
+
+
+FILLERS = _meanings("fillers")
+PREPOSITIONS = _meanings("prepositions")
+JOINERS = _meanings("joiners")
+NEGATIONS = _meanings("negations")
+POINTING = _meanings("pointing")
+NOTHING = _meanings("nothing")
+VERBS = _meanings("verbs")
+SEEKING = _meanings("seeking")
+SUBMITTING = _meanings("submitting")
 SMALL_WORDS = FILLERS | PREPOSITIONS | JOINERS
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from assistant.core.text import fold
 from assistant.skills.matching import Sentence
@@ -38,8 +38,9 @@ class Draft:
 
     def claim(self, part: Part | None, kind: Kind, label: str = "", separator: str = ",") -> str:
         """Make a slot, named after its field or the word before it. Only a secret may lack a part."""
-        before = [word.word for word in self.sentence.words[: part.first][-2:]] if part else []
-        nouns = [word for word in before if word not in SMALL_WORDS | VERBS and not self._holds_word(word)]
+        before = self.sentence.words[: part.first][-2:] if part else ()
+        plain = [word.word for word in before if self.sentence.text[word.start].islower() and not word.quote]
+        nouns = [word for word in plain if word not in SMALL_WORDS | VERBS and not self._holds_word(word)]
         hints = (label, *nouns[-1:], "password" if kind is Kind.SECRET else kind.value)
         stem = next(filter(None, ("_".join(re.findall(r"[a-z]+", fold(hint))[:3]) for hint in hints)))
         name = next(name for number in range(1, 999) if (name := stem + f"{number}" * (number > 1)) not in self.slots)
@@ -139,15 +140,13 @@ class Draft:
         return "".join(pieces) + literal(text[at:])
 
     def join(self, names: Sequence[str], separator: str) -> None:
-        """Turn neighbouring slots into one list, under the first one's name."""
+        """Turn neighbouring slots into one list, under the lowest of their names."""
         first, last = self.parts[names[0]], self.parts[names[-1]]
         start, end = first.start - self.is_quoted(first), last.end + self.is_quoted(last)
-        for name in names[1:]:
+        whole = Part(first.first, last.last, start, end, self.sentence.text[start:end]) if len(names) > 1 else first
+        for name in names:
             del self.parts[name], self.slots[name]
-        if len(names) > 1:
-            self.parts[names[0]] = Part(first.first, last.last, start, end, self.sentence.text[start:end])
-        example = self.parts[names[0]].text
-        self.slots[names[0]] = replace(self.slots[names[0]], kind=Kind.LIST, example=example, separator=separator)
+        self.parts[min(names)], self.slots[min(names)] = whole, Slot(Kind.LIST, whole.text, separator)
 
 
 def bounded(value: str) -> str:

@@ -44,7 +44,8 @@ def texts(page, selector):
 
 
 def row(rows, label, name, part):
-    return f"[...document.querySelectorAll({rows!r})].find(e => e.querySelector({label!r}).textContent == {name!r}).querySelector({part!r})"
+    named = f"e => e.querySelector({label!r}).textContent == {name!r}"
+    return f"[...document.querySelectorAll({rows!r})].find({named}).querySelector({part!r})"
 
 
 @lesson("click-button")

@@ -1,0 +1,244 @@
+"""Skills taught and replayed in a real browser. The page is the judge."""
+
+import pytest
+
+from tests.support.desktops import shared_stage
+from tests.support.lessons import teach
+
+LOG = "<script>did = []; note = what => { did.push(what); out.textContent = 'Did ' + did.length }</script><p id=out>"
+BILL = """<label>Customer <input id=who value="{old}"></label> <label>Amount <input id=sum></label>
+<button onclick="note([who.value, sum.value])">{button}</button>"""
+BILL_STEPS = ("type Ana into Customer", "type 20 into Amount", "click Prepare")
+
+
+@pytest.fixture(scope="module")
+def page():
+    yield shared_stage().browse("<p>Ready")
+    shared_stage().reset()
+
+
+@pytest.fixture
+def stage(page):
+    """One browser serves the whole module."""
+    return shared_stage()
+
+
+@pytest.fixture
+def assistant(open_assistant):
+    return open_assistant(control={"check_seconds": 3})
+
+
+@pytest.fixture
+def show(page):
+    return lambda html: page.goto(LOG + "</p>" + html)
+
+
+def bill(button="Prepare", old=""):
+    return BILL.format(button=button, old=old)
+
+
+def counts(assistant):
+    return [(skill.successes, skill.failures) for skill in assistant.session.skills.library.all()]
+
+
+def test_a_skill_takes_new_values_in_a_changed_layout(assistant, page, show):
+    show(bill())
+    teach(assistant, "bill Ana for 20", *BILL_STEPS)
+    dark = "<style>body {background: #222; color: #eee; zoom: 1.4} label {display: block; margin-bottom: 700px}</style>"
+    show(dark + bill(old="Someone else"))
+    outcome = assistant.run("Please bill Bo Diddley for 7.50.")
+    assert page.evaluate("did") == [["Bo Diddley", "7.50"]]
+    assert (outcome.status, outcome.model_calls, outcome.verified) == ("success", 0, False)
+    assert counts(assistant) == [(1, 0)]
+
+
+def test_replay_ends_at_a_step_that_does_not_fit_or_has_no_effect(assistant, page, show):
+    show(bill())
+    teach(assistant, "bill Ana for 20", *BILL_STEPS)
+    show(bill(button="Archive") + "<p>Click Prepare when you are ready.")
+    outcome = assistant.run("bill Bo for 5")
+    assert (outcome.status, page.evaluate("did")) == ("failure", [])
+    assert "step 3 of 3" in outcome.summary
+    show(
+        bill().replace('onclick="', 'style="all: unset" onmousedown="return false" data-was="')
+        + "<style>* {caret-color: transparent}</style>"
+    )
+    assert "changed nothing" in assistant.run("bill Bo for 5").summary
+    assert counts(assistant) == [(0, 2)]
+
+
+def test_a_risky_step_is_confirmed_on_every_run(assistant, user, page, show):
+    show(bill("Pay"))
+    teach(assistant, "settle up with Ana for 20", *BILL_STEPS[:2], "click Pay")
+    show(bill("Pay"))
+    user.answers += [True]
+    assert [assistant.run(f"settle up with {name} for 5").status for name in ("Bo", "Cy")] == ["success", "declined"]
+    assert [question.risk for question in user.questions] == ["pay", "pay"]
+    assert page.evaluate("did") == [["Bo", "5"]]
+
+
+def test_an_unsure_match_is_asked_about_and_a_preview_changes_nothing(assistant, open_assistant, user, page, show):
+    show(bill())
+    teach(assistant, "bill Ana for 20", *BILL_STEPS)
+    show(bill())
+    assert assistant.run("bill Bo for lots").status == "declined"
+    assert "Do you mean the skill" in user.questions[0].text
+    assistant.close()
+    previewing = open_assistant(preview=True)
+    assert previewing.run("bill Bo for 5").status == "previewed"
+    assert previewing.run("remember that as billing").status == "failure"
+    assert page.evaluate("[did, who.value]") == [[], ""]
+    assert counts(previewing) == [(0, 0)]
+
+
+def test_a_password_is_asked_for_or_handed_in_and_is_in_no_file(open_assistant, user, page, show, tmp_path):
+    form = """<label>User <input id=u></label><label>Key <input id=p type=password></label>
+    <button onclick="note([u.value, p.value])">Continue</button>"""
+    assistant = open_assistant()
+    show(form + "<p>Hint: tr0ub4dor</p>")
+    steps = ("type ana into User", "type tr0ub4dor into Key", "click Continue")
+    teach(assistant, "sign in as ana with tr0ub4dor", *steps)
+    show(form)
+    teach(assistant, "unlock it", *steps)
+    user.answers += ["asked-for"]
+    for text, secrets in (
+        ("sign in as bo with c0rrect", {}),
+        ("unlock it", {"password": "handed-in"}),
+        ("unlock it", {}),
+    ):
+        assert assistant.run(text, secrets=secrets).status == "success"
+    assert page.evaluate("did")[1:] == [["bo", "c0rrect"], ["ana", "handed-in"], ["ana", "asked-for"]]
+    show(form.replace(" type=password", ""))
+    assert assistant.run("sign in as bo with c0rrect").status == "failure"
+    assert page.evaluate("p.value") == ""
+    folders = assistant.session.settings.folders
+    assistant.close()
+    stored = b"".join(
+        path.read_bytes() for top in (tmp_path, folders.data) for path in top.rglob("*") if path.is_file()
+    )
+    assert b"sign in as" in stored
+    assert [word for word in (b"tr0ub4dor", b"c0rrect", b"handed-in", b"asked-for") if word in stored] == []
+
+
+def test_remember_keeps_what_just_worked_and_nothing_that_failed(assistant, page, show):
+    show(bill())
+    assistant.run("type Ana into Customer")
+    assistant.run("click Prepare")
+    assert assistant.run("Remember the last two steps as morning routine.").status == "success"
+    show(bill())
+    assert assistant.run("morning routine").status == "success"
+    assert page.evaluate("did") == [["Ana", ""]]
+    assert assistant.run("click Prepare and click Zebra").status == "failure"
+    assert assistant.run("remember that as zebra time").status == "failure"
+    assert assistant.run("let me show you how to test it", strict=True).status == "failure"
+    assert assistant.run("forget morning routine").status == "success"
+    assert counts(assistant) == []
+
+
+def test_what_was_taught_wins_over_a_built_in_sentence_with_a_free_slot(assistant, page, show):
+    show(bill())
+    teach(assistant, "search for Ana", "type Ana into Customer", "click Prepare")
+    assistant.run("search for red shoes")
+    assert page.evaluate("did") == [["Ana", ""], ["red shoes", ""]]
+
+
+def test_one_of_many_equal_buttons_is_found_by_the_value_beside_it(assistant, user, page, show):
+    def rows(*names):
+        return "<table>" + "".join(f"<tr><td>{n}<td><button onclick=\"note('{n}')\">Wave</button>" for n in names)
+
+    show(rows("Ana", "Bo"))
+    user.answers += [2]
+    teach(assistant, "greet Bo", "click Wave")
+    show(rows(*(f"Guest {number}" for number in range(60)), "Cy", "Bo"))
+    assistant.run("greet Cy")
+    assert assistant.run("greet Zed").status == "failure"
+    assert page.evaluate("did") == ["Cy"]
+
+
+def test_two_demonstrations_serve_two_forms_and_a_mix_of_them(assistant, page, show):
+    show(bill())
+    teach(assistant, "bill Ana for 20", *BILL_STEPS)
+    show(bill("Draft").replace("Amount", "Total"))
+    teach(assistant, "bill Cy for 3", "type Cy into Customer", "type 3 into Total", "click Draft")
+    show(bill("Draft"))
+    assistant.run("bill Bo for 5")
+    assert page.evaluate("did") == [["Bo", "5"]]
+
+
+def test_a_position_is_counted_over_the_pages_of_a_list(assistant, page, show):
+    songs = """<div id=list></div><a href=# id=more onclick="turn()" style="margin-left: 200px">Next</a><script>
+    at = 0; turn = () => { list.innerHTML = [1, 2, 3].map(n => `<p><a href=# onclick="note(${at + n})">Song ${"ABCDEFGHI"[at + n - 1]}</a>`).join("")
+    at += 3; more.hidden = at == 9 }; turn()</script>"""
+    show(songs)
+    teach(assistant, "queue the second song", "click the second link")
+    show(songs)
+    assistant.run("queue the 8th song")
+    assert assistant.run("queue the 4th song").status == "failure"
+    assert page.evaluate("did") == [8]
+
+
+def test_an_extreme_is_worked_out_anew(assistant, page, show):
+    def trains(*offers):
+        card = '<div style="height: 400px"><p>Takes {1}</p><button onclick="note({0})">Reserve for €{0}</button></div>'
+        return "".join(card.format(*offer) for offer in offers)
+
+    show(trains((30, "2h"), (20, "3h")))
+    teach(assistant, "hold the cheapest train", 'click "Reserve for €20"')
+    for wish, price in (("cheapest", 9), ("quickest", 45), ("most expensive", 120)):
+        show(trains((120, "1h 5m"), (14, "4h"), (45, "50 min"), (9, "6h 10m")))
+        assistant.run(f"hold the {wish} train", allow=["pay"])
+        assert page.evaluate("did") == [price]
+
+
+def test_a_calendar_is_turned_to_the_day(assistant, page, show):
+    calendar = """<button onclick="draw(-1)">Previous month</button> <b id=head></b>
+    <button onclick="draw(1)">Next month</button><div id=days style="width: 290px"></div><script>
+    month = 4; draw = step => { const first = new Date(2027, month += step, 1)
+    head.textContent = first.toLocaleString("en", {month: "long", year: "numeric"})
+    days.innerHTML = [...Array(42).keys()].map(n => new Date(2027, month, n - 4)).map(day =>
+        `<button style="width: 40px" onclick="note('${day.toDateString()}')">${day.getDate()}</button>`).join("") }
+    draw(0)</script>"""
+    show(calendar)
+    teach(assistant, "plan leave on 15/06/2027", "click Next month", "click the 15 button")
+    for said, day in (("29/03/2027", "Mon Mar 29 2027"), ("03/07/2027", "Sat Jul 03 2027")):
+        show(calendar)
+        outcome = assistant.run(f"plan leave on {said}")
+        assert page.evaluate("did") == [day], outcome.summary
+
+
+def test_a_skill_that_says_find_looks_in_closed_sections(assistant, page, show):
+    shelves = "".join(
+        f"<details><summary>Shelf {shelf}</summary><a href=# onclick=\"note('{book}')\">{book}</a></details>"
+        for shelf, book in (("one", "Emma"), ("two", "Dune"), ("three", "Ulysses"))
+    )
+    show(shelves)
+    teach(assistant, "find the book Emma", 'click "Shelf one"', "click Emma")
+    show(shelves)
+    assistant.run("find the book Ulysses")
+    assert page.evaluate("did") == ["Ulysses"]
+
+
+def middle(page, selector):
+    x, y = page.evaluate(
+        f"(b => [b.x + b.width / 2, b.y + b.height / 2])(document.querySelector('{selector}').getBoundingClientRect())"
+    )
+    left, top = page.evaluate("[screenX + (outerWidth - innerWidth) / 2, screenY + outerHeight - innerHeight]")
+    return round(left + x), round(top + y)
+
+
+def test_a_skill_is_recorded_from_the_users_own_hands(assistant, stage, page, show, tmp_path):
+    form = """<label>Customer <input id=who></label><label>Key <input id=key type=password></label>
+    <canvas id=star width=44 height=44 style="margin: {}px" onclick="note([who.value, key.value])"></canvas><script>
+    c = star.getContext("2d"); c.lineWidth = 3; c.strokeRect(12, 12, 12, 20); c.fillRect(22, 20, 12, 5)</script>"""
+    show(form.format(10))
+    assert assistant.run("watch me enrol Ana").status == "success"
+    assert assistant.session.mode == "recording"
+    stage.xdotool("mousemove", *middle(page, "#who"), "click", 1, "sleep", 0.5, "type", "Anx")
+    stage.xdotool("key", "BackSpace", "a", "sleep", 0.5, "key", "Tab", "type", "tr0ub4dor")
+    stage.xdotool("mousemove", *middle(page, "#star"), "sleep", 0.5, "click", 1)
+    assert "ask for its password" in assistant.run("that's it").summary
+    assert assistant.session.mode == ""
+    assert "tr0ub4dor" not in "".join(path.read_text() for path in (tmp_path / "skills").iterdir())
+    show(form.format(150))
+    assert assistant.run("enrol Bo", secrets={"password": "c0rrect"}).status == "success"
+    assert page.evaluate("did") == [["Bo", "c0rrect"]]
