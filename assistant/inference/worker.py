@@ -56,7 +56,7 @@ def main() -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     # A spoken "stop" must be recognized while the model fills every core.
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or max(10, psutil.Process().nice()))
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or max(5, psutil.Process().nice()))
     job: Job = inbox.get()
     try:
         placement = _placement(job)

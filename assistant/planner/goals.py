@@ -56,7 +56,7 @@ class Goal:
         texts = (
             element.value or (element.text if element.role in _SAYS_WHAT_HAPPENED else "")
             for element in screen.elements
-            if element.window not in popups and not {State.EDITABLE, State.MULTILINE} <= element.states
+            if element.window not in popups and State.EDITABLE not in element.states
         )
         return not _found(self.condition, typed) and any(_found(self.condition, text) for text in texts)
 

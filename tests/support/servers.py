@@ -13,10 +13,27 @@ import time
 import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 OLLAMA_TAG = "smolvlm:test"
 _INNER_PORT = 11434
 _TEMPLATE = "<|im_start|>System: {{ .System }}<end_of_utterance>\nUser: {{ .Prompt }}<end_of_utterance>\nAssistant:"
+BACK_ENDS = ("llama-cpp-python", "ollama", "llama-server")
+
+
+@contextmanager
+def back_end(name):
+    """Gives the `model` setting for SmolVLM on one of the `BACK_ENDS`."""
+    from tests.support.models import smolvlm
+
+    if name == "ollama":
+        with ollama() as url, patch.dict(os.environ, OLLAMA_HOST=url):
+            yield OLLAMA_TAG
+    elif name == "llama-server":
+        with llama_server() as url:
+            yield url
+    else:
+        yield str(smolvlm())
 
 
 @contextmanager
