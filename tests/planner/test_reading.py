@@ -1,0 +1,165 @@
+"""The planner's pure parts: pictures, replies, goals and clauses."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFont
+
+from assistant.commands.tier import Commands
+from assistant.core.conditions import FileExists, TextShown, WindowShown
+from assistant.core.geometry import Box, Point
+from assistant.core.screen import Element, Role, Screen
+from assistant.core.windows import Window, WindowKind
+from assistant.planner import clauses
+from assistant.planner.aiming import snap
+from assistant.planner.goals import read_proof
+from assistant.planner.listed import Listed
+from assistant.planner.moves import BadReply, Do, Move
+from assistant.planner.native import Native
+from assistant.planner.specimens import specimens
+from assistant.planner.view import view_of
+from assistant.session.settings import load_settings
+
+FORM = view_of(next(specimens())[0])
+
+
+def screen_with(*windows, pixels=None):
+    pixels = np.zeros((600, 900, 4), np.uint8) if pixels is None else pixels
+    return Screen(
+        (), windows, next(each for each in windows if each.kind is WindowKind.NORMAL and not each.own), pixels
+    )
+
+
+def page_of(font_size):
+    image = Image.new("RGBA", (1920, 1080), "white")
+    for row in range(20):
+        words = "Quarterly figures for the northern branch, by month"
+        ImageDraw.Draw(image).text((40, 50 * row), words, "black", ImageFont.load_default(font_size))
+    return screen_with(Window(1, "", "", Box(0, 0, 1920, 1080)), pixels=np.array(image))
+
+
+@given(st.integers(-60, 500), st.integers(-60, 300), st.integers(160, 700), st.integers(160, 500), st.data())
+def test_a_point_in_the_picture_maps_back_to_the_same_place(left, top, width, height, data):
+    screen = screen_with(Window(1, "", "", Box(left, top, left + width, top + height)))
+    x = data.draw(st.integers(max(left, 0) + 3, min(left + width, 900) - 4))
+    y = data.draw(st.integers(max(top, 0) + 3, min(top + height, 600) - 4))
+    screen.pixels[y - 2 : y + 3, x - 2 : x + 3] = 255
+    whole = view_of(screen)
+    for view in (whole, whole.zoomed(Point(x + 2, y - 3))):
+        grey = np.asarray(view.picture().convert("L"))
+        rows, columns = np.nonzero(grey > 100)
+        back = view.on_screen((columns.mean() + 0.5) / grey.shape[1] * 1000, (rows.mean() + 0.5) / len(grey) * 1000)
+        assert abs(back.x - x) <= 1 and abs(back.y - y) <= 1
+        assert view.region.contains(view.on_screen(1000, 1000))
+
+
+def test_a_picture_shrinks_only_as_far_as_its_text_allows():
+    small, usual, large = (view_of(page_of(size)) for size in (8, 14, 28))
+    assert small.scale > usual.scale > large.scale
+    assert all(view.text_height * view.scale >= 5.8 for view in (small, usual, large))
+
+
+def test_open_menus_are_in_the_picture_and_the_assistants_own_terminal_is_not():
+    menu = Window(3, "", "", Box(300, 300, 500, 500), WindowKind.POPUP)
+    own, editor = Window(2, "", "", Box(0, 0, 200, 200), own=True), Window(1, "", "", Box(100, 100, 400, 400))
+    screen = screen_with(menu, own, editor)
+    screen.pixels[:200, :200] = 255
+    view = view_of(screen)
+    assert view.region == Box(100, 100, 500, 500)
+    assert np.asarray(view.picture()).max() < 200
+
+
+def test_a_blinking_caret_is_no_change_but_a_new_letter_is():
+    before, caret, letter = (screen_with(Window(1, "", "", Box(0, 0, 400, 300))) for _ in range(3))
+    caret.pixels[50:66, 80:81] = letter.pixels[50:60, 80:87] = 255
+    assert view_of(caret).looks_like(view_of(before)) and not view_of(letter).looks_like(view_of(before))
+
+
+def test_a_point_snaps_to_a_button_but_keeps_its_place_in_a_field_and_between_two():
+    boxes = {"OK": Box(0, 0, 60, 30), "No": Box(70, 0, 130, 30)}
+    elements = (
+        *(Element(name, Role.BUTTON, box) for name, box in boxes.items()),
+        Element("", Role.FIELD, Box(0, 60, 200, 90)),
+    )
+    screen = Screen(elements, (), None, np.zeros((100, 200, 4), np.uint8))
+    assert snap(Point(2, 2), screen, 10) == snap(Point(20, 36), screen, 10) == Point(30, 15)
+    assert [snap(point, screen, 10) for point in (Point(65, 10), Point(9, 70))] == [Point(65, 10), Point(9, 70)]
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda each: st.lists(each, max_size=3),
+)
+ARGUMENTS = st.fixed_dictionaries(
+    {
+        "action": st.sampled_from(
+            ["click", "left_click", "drag", "key", "type", "fill", "scroll", "wait", "open", "answer"]
+        )
+        | VALUES
+    },
+    optional=dict.fromkeys(("coordinate", "keys", "text", "pixels", "time", "target", "to", "direction"), VALUES),
+)
+
+
+@given(ARGUMENTS, st.text(max_size=10))
+def test_any_reply_is_a_move_or_is_turned_down(arguments, noise):
+    for dialect, reply in ((Native(), {"arguments": arguments}), (Listed(), arguments)):
+        with suppress(BadReply):
+            assert isinstance(dialect.read(noise + json.dumps(reply), FORM), Move)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        'Action: Press {"this"}\n<tool_call>\n{"name": "computer_use", "arguments": %s}\n</tool_call>',
+        '{"Action": "Press", "name": "computer_use", "arguments": %s}',
+        '<think>{"no": 1}</think>```json\n{"arguments": %s}\n```',
+    ],
+)
+def test_the_native_dialect_is_read_however_a_server_wraps_it(reply):
+    move = Native().read(reply % '{"action": "left_click", "coordinate": [500.0, 500]}', FORM)
+    assert isinstance(move, Do) and move.action.place.point == Point(280, 190)
+
+
+@pytest.mark.parametrize(
+    ("task", "proof", "condition"),
+    [
+        ("tidy it and save it as notes dot txt", {"kind": "file", "path": "notes.txt"}, FileExists(Path("notes.txt"))),
+        ("bring up the print dialog", {"kind": "window", "name": "Print"}, WindowShown("Print")),
+        ("send my order", {"kind": "text", "text": "Thank you"}, TextShown("Thank you")),
+        ("tidy my notes", {"kind": "file", "path": "other.txt"}, None),
+        ("open settings and turn on dark mode", {"kind": "window", "name": "Settings"}, None),
+        ("open settings at the page for sound", {"kind": "window", "name": "Settings"}, None),
+        ("turn off dark mode", {"kind": "checked", "name": "Dark mode"}, None),
+        ("search for owls", {"kind": "value", "name": "Search", "value": "owls"}, None),
+        ("send my order", {"kind": "text", "text": "Order"}, None),
+        ("send my order", {"kind": "pattern", "pattern": r"\d+"}, None),
+        ("send my order", {"kind": "pattern", "pattern": "Thanks|."}, None),
+        ("send my order", {"kind": "pattern", "pattern": "(Thanks+)+$"}, None),
+        ("send my order", {"kind": "pattern", "pattern": "Thanks("}, None),
+        ("send my order", ["file"], None),
+    ],
+)
+def test_a_goal_counts_only_if_it_is_about_what_was_asked(task, proof, condition):
+    assert read_proof(proof, task) == condition
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "make it look calmer| and |*save it as calm.txt",
+        "make it calmer|, then |*press enter and scroll down|, then |make it rhyme",
+        "find the salt and pepper",
+        'reword "wash up and press enter"',
+        "if it looks wrong, click Delete",
+        "don't make it longer and press enter",
+    ],
+)
+def test_a_goal_is_cut_only_where_a_command_plainly_follows(marked):
+    parts = [(part.lstrip("*"), part.startswith("*")) for part in marked.split("|")[::2]]
+    assert clauses.split(marked.replace("|", "").replace("*", ""), Commands(load_settings()).understands) == parts

@@ -1,0 +1,22 @@
+"""The trial's scoring, with a scripted double for the model."""
+
+import pytest
+
+from assistant.planner.scores import scored_badly
+from assistant.planner.specimens import specimens
+from assistant.planner.trial import try_model
+from assistant.session.settings import load_settings
+
+
+@pytest.mark.parametrize(("right", "passed"), [(8, True), (7, False)])
+def test_a_trial_counts_hits_and_remembers_a_bad_score(model, monkeypatch, tmp_path, right, passed):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    for screen, targets in specimens():
+        height, width = screen.pixels.shape[:2]
+        centres = ([box.center.x * 1000 // width, box.center.y * 1000 // height] for box in targets.values())
+        model.points += [{"action": "left_click", "coordinate": centre} for centre in centres]
+    model.points[right:] = ["No idea."] * 2 + [{"action": "left_click", "coordinate": [0, 0]}] * 4
+    settings = load_settings(model=model.url)
+    trial = try_model(settings, lambda event: None)
+    assert (trial.hits, len(trial.tries), trial.passed) == (right, 12, passed)
+    assert scored_badly(trial.model, settings.folders) is not passed
