@@ -4,14 +4,14 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/operate
 
-run_packages=(libportaudio2 at-spi2-core fontconfig xdg-utils libglib2.0-bin bubblewrap)
+run_packages=(libportaudio2 libasound2-plugins libxkbcommon0 at-spi2-core fontconfig xdg-utils libglib2.0-bin bubblewrap)
 headless_packages=(xvfb xauth dbus openbox mousepad galculator xterm fonts-dejavu-core)
 test_packages=(
-    "${headless_packages[@]}" dbus-x11 pcmanfm chromium pulseaudio pulseaudio-utils libasound2-plugins
+    "${headless_packages[@]}" dbus-x11 pcmanfm chromium pulseaudio pulseaudio-utils xinput
     x11-xkb-utils x11-utils x11-xserver-utils fonts-noto-cjk fonts-noto-color-emoji adwaita-icon-theme librsvg2-common
     shared-mime-info desktop-file-utils iproute2 espeak-ng sox strace tmux git curl xdotool xclip
 )
-platform_packages=(wine wine64 sway grim wtype mutter)
+platform_packages=(wine wine64 binutils-mingw-w64-x86-64 sway grim wtype mutter)
 bench_packages=("${test_packages[@]}" libreoffice-calc libreoffice-gtk3 firefox-esr)
 
 say() { printf '%s\n' "$*" >&2; }

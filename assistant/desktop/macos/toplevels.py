@@ -1,0 +1,160 @@
+"""Windows, in points: the window server lists them, and only the Accessibility API can move them."""
+
+from __future__ import annotations
+
+import sys
+
+assert sys.platform == "darwin"
+
+from dataclasses import replace
+from typing import Any, assert_never
+
+import AppKit
+import ApplicationServices as AX
+import Quartz
+
+from assistant.core.actions import Arrangement
+from assistant.core.errors import ActionFailed
+from assistant.core.geometry import Box
+from assistant.core.windows import Window, WindowKind
+from assistant.desktop.native.desktop import half
+from assistant.desktop.purposes import purpose_of
+
+# By level: ordinary, floating, modal, the menu bar's neighbours such as Spotlight, and menus.
+_KINDS = {0: WindowKind.NORMAL, 3: WindowKind.PANEL, 8: WindowKind.DIALOG, 23: WindowKind.DIALOG, 101: WindowKind.POPUP}
+_SMALLEST = 40  # programs keep slivers of windows for their own ends
+_ANSWER_SECONDS = 1.0
+
+
+class Toplevels:
+    def __init__(self) -> None:
+        AX.AXUIElementSetMessagingTimeout(AX.AXUIElementCreateSystemWide(), _ANSWER_SECONDS)
+        self._dialogs: dict[int, bool] = {}
+        self._former: dict[int, Box] = {}  # where each was before it was maximized or snapped
+
+    def windows(self, without_pid: int | None) -> list[Window]:
+        """Only the list of those on screen is in stacking order."""
+        wanted = Quartz.kCGWindowListExcludeDesktopElements
+        shown = Quartz.CGWindowListCopyWindowInfo(wanted | Quartz.kCGWindowListOptionOnScreenOnly, 0) or ()
+        every = Quartz.CGWindowListCopyWindowInfo(wanted, 0) or ()
+        away = [each for each in every if not each.get("kCGWindowIsOnscreen") and each.get("kCGWindowName")]
+        areas = _work_areas()
+        described = (_describe(each, areas) for each in (*shown, *away))
+        windows = [window for window in described if window and window.pid != without_pid]
+        worked_in = [each for each in windows if each.visible and each.kind in (WindowKind.NORMAL, WindowKind.DIALOG)]
+        pid = _focused_pid(worked_in)
+        focused = next((each for each in worked_in if each.pid == pid), None)
+        if focused and focused.id not in self._dialogs:
+            # A sheet has a window number of its own, but is not among its application's windows.
+            element = _element(focused)
+            self._dialogs[focused.id] = element is None or read(element, "AXSubrole") != "AXStandardWindow"
+        return [self._completed(window, window is focused, worked_in) for window in windows]
+
+    def _completed(self, window: Window, focused: bool, others: list[Window]) -> Window:
+        if not self._dialogs.get(window.id):
+            return replace(window, focused=focused)
+        owners = (each.id for each in others if each.pid == window.pid and not self._dialogs.get(each.id))
+        return replace(window, focused=focused, kind=WindowKind.DIALOG, parent=next(owners, None))
+
+    def activate(self, window: Window) -> None:
+        application = AX.AXUIElementCreateApplication(window.pid)
+        AX.AXUIElementSetAttributeValue(application, "AXHidden", False)
+        if (element := _element(window)) is not None:
+            AX.AXUIElementSetAttributeValue(element, "AXMinimized", False)
+            AX.AXUIElementSetAttributeValue(element, "AXMain", True)
+            AX.AXUIElementPerformAction(element, "AXRaise")
+        AX.AXUIElementSetAttributeValue(application, "AXFrontmost", True)
+
+    def arrange(self, window: Window, how: Arrangement) -> None:
+        if (element := _element(window)) is None:
+            raise ActionFailed(f"{window.application} does not let that window be arranged. Switch to it first.")
+        area = max(_work_areas(), key=lambda each: each.intersection(window.box).area)
+        match how:
+            case Arrangement.CLOSE:
+                if (button := read(element, "AXCloseButton")) is not None:
+                    AX.AXUIElementPerformAction(button, "AXPress")
+            case Arrangement.MINIMIZE:
+                AX.AXUIElementSetAttributeValue(element, "AXMinimized", True)
+            case Arrangement.RESTORE if not window.visible:
+                self.activate(window)
+            case Arrangement.RESTORE:
+                _place(element, self._former.pop(window.id, area.grown(-area.height // 8)))
+            case Arrangement.MAXIMIZE | Arrangement.SNAP_LEFT | Arrangement.SNAP_RIGHT:
+                self._former.setdefault(window.id, window.box)
+                _place(element, area if how is Arrangement.MAXIMIZE else half(area, left=how is Arrangement.SNAP_LEFT))
+            case _:
+                assert_never(how)
+
+
+def read(element: Any, attribute: str) -> Any:
+    error, value = AX.AXUIElementCopyAttributeValue(element, attribute, None)
+    return None if error else value
+
+
+def _describe(info: Any, work_areas: list[Box]) -> Window | None:
+    kind, bounds = _KINDS.get(info["kCGWindowLayer"]), info["kCGWindowBounds"]
+    box = box_at(bounds["X"], bounds["Y"], bounds["Width"], bounds["Height"])
+    if kind is None or not info.get("kCGWindowAlpha") or (kind is not WindowKind.POPUP and box.height < _SMALLEST):
+        return None
+    pid, title = int(info["kCGWindowOwnerPID"]), str(info.get("kCGWindowName") or "")
+    application = str(info.get("kCGWindowOwnerName") or "")
+    return Window(
+        int(info["kCGWindowNumber"]),
+        title,
+        application,
+        box,
+        kind,
+        purpose_of(application, bundle_of(pid), title=title),  # the name may be translated
+        pid,
+        visible=bool(info.get("kCGWindowIsOnscreen")),
+        maximized=any(box.grown(4).intersection(area) == area for area in work_areas),
+    )
+
+
+def bundle_of(pid: int) -> str:
+    running = AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(pid)
+    return str((running and running.bundleIdentifier()) or "")
+
+
+def _focused_pid(windows: list[Window]) -> int | None:
+    """NSWorkspace would be out of date without a run loop. Electron programs do not answer the first question."""
+    if (application := read(AX.AXUIElementCreateSystemWide(), "AXFocusedApplication")) is not None:
+        return int(AX.AXUIElementGetPid(application, None)[1])
+    pids = dict.fromkeys(window.pid for window in windows)
+    return next((pid for pid in pids if read(AX.AXUIElementCreateApplication(pid), "AXFrontmost")), None)
+
+
+def _element(window: Window) -> Any:
+    """No public call leads from a window's number to its element, so go by its place, and then its title."""
+    elements = read(AX.AXUIElementCreateApplication(window.pid), "AXWindows") or ()
+    placed = [element for element in elements if _frame(element) == window.box]
+    return max(placed, key=lambda element: read(element, "AXTitle") == window.title, default=None)
+
+
+def _frame(element: Any) -> Box | None:
+    position, size = read(element, "AXPosition"), read(element, "AXSize")
+    if position is None or size is None:
+        return None
+    return box_at(
+        *AX.AXValueGetValue(position, AX.kAXValueTypeCGPoint, None)[1],
+        *AX.AXValueGetValue(size, AX.kAXValueTypeCGSize, None)[1],
+    )
+
+
+def _place(element: Any, box: Box) -> None:
+    """A window does not grow past the screen's edge, so it moves first."""
+    AX.AXUIElementSetAttributeValue(
+        element, "AXPosition", AX.AXValueCreate(AX.kAXValueTypeCGPoint, (box.left, box.top))
+    )
+    AX.AXUIElementSetAttributeValue(element, "AXSize", AX.AXValueCreate(AX.kAXValueTypeCGSize, (box.width, box.height)))
+
+
+def _work_areas() -> list[Box]:
+    """Each screen without the menu bar and the Dock. AppKit counts upwards from the main screen's bottom."""
+    main = Quartz.CGDisplayBounds(Quartz.CGMainDisplayID()).size.height
+    frames = (screen.visibleFrame() for screen in AppKit.NSScreen.screens())
+    return [box_at(each.origin.x, main - each.origin.y - each.size.height, *each.size) for each in frames]
+
+
+def box_at(x: float, y: float, width: float, height: float) -> Box:
+    return Box(round(x), round(y), round(x + width), round(y + height))

@@ -1,0 +1,1 @@
+"""What the Windows and macOS back ends share. Nothing here calls a platform."""
