@@ -145,10 +145,18 @@ class OperateApp(App[None]):
         self._lines.add(Entry("problem", text, tone="bad"))
 
     async def _follow(self) -> None:
+        asked: list[events.Event] = []  # a question moves from its box to the log when it is answered
         async for event in self._stream:
-            if said := line(event):
-                self._lines.add(Entry(said.label, said.text, said.seconds, _tone(event), event.id))
+            if isinstance(event, events.Asked):
+                asked = [event]
+            else:
+                for each in (*asked, event) if isinstance(event, events.Answered) else (event,):
+                    self._log_event(each)
             self._show(event)
+
+    def _log_event(self, event: events.Event) -> None:
+        if said := line(event):
+            self._lines.add(Entry(said.label, said.text, said.seconds, _tone(event), event.id))
 
     def _show(self, event: events.Event) -> None:
         match event:
@@ -158,6 +166,10 @@ class OperateApp(App[None]):
                 self._status.show_state(event.activity, event.mode)
             case events.ModelReady():
                 self._status.show_model(f"{event.model} on {event.where}")
+            case events.Acting():
+                self._status.show_action(event.description)
+            case events.Acted():
+                self._status.show_action("")
             case events.Downloading():
                 self._downloads.show(event)
             case events.Planned():
@@ -176,6 +188,7 @@ class OperateApp(App[None]):
                     self._goal.earlier[outcome.id] = outcome.objective
                 self._panels.show_queue(self._queue, self._active)
                 self._downloads.display = False
+                self._status.show_action("")
                 self.run_worker(self._list_skills(), group="skills", exclusive=True)
 
     async def _recall(self) -> None:

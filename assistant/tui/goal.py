@@ -47,7 +47,8 @@ class GoalBox(Input):
         previous, self._last_press = self._last_press, KeyPress(event.key, event.time)
         if not self.value:
             self._begun = event.time
-        if event.key == "enter" or (event.key == "space" and not self.value):
+        # A terminal turns an Enter that was typed ahead of start-up into a line feed.
+        if event.key in ("enter", "ctrl+j") or (event.key == "space" and not self.value):
             event.prevent_default().stop()
             if not self.value:
                 self.post_message(self.Nodded(self._last_press, previous))

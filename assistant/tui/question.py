@@ -18,7 +18,7 @@ _REACTION_SECONDS = 0.15  # nobody reads and answers sooner, nor presses one key
 _REPEAT_DELAY_SECONDS = 0.8  # a held key starts to repeat within this
 
 _HOW = {
-    Expects.YES_OR_NO: 'Space or Enter: yes   "no": no   Esc: stop',
+    Expects.YES_OR_NO: "Space or Enter: yes   Type no to decline   Esc: stop",
     Expects.NUMBER: "Type its number, then Enter   Esc: stop",
     Expects.WORDS: "Type your answer, then Enter   Esc: stop",
 }

@@ -1,4 +1,4 @@
-"""The top line (state, mode, microphone, model) and download progress."""
+"""The top line (state, mode, microphone, action, model) and download progress."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from textual.containers import Horizontal
 from textual.widgets import Label, ProgressBar
 
 from assistant.core.events import Activity, Downloading
-from assistant.core.text import printable
+from assistant.core.text import printable, shorten
 
 _METER_CELLS = 8
 
@@ -19,6 +19,7 @@ class StatusBar(Horizontal):
         self._activity = Label(id="activity")
         self._mode = Label(id="mode", markup=False)
         self._level = Label(id="level")
+        self._action = Label(id="action", markup=False)
         self._model = Label(id="model", markup=False)
         self.show_state(Activity.IDLE, "")
         self.show_level(0.0)
@@ -30,6 +31,7 @@ class StatusBar(Horizontal):
         yield self._mode
         if self._voice:
             yield self._level
+        yield self._action
         yield self._model
 
     def show_state(self, activity: Activity, mode: str) -> None:
@@ -43,6 +45,9 @@ class StatusBar(Horizontal):
         meter = f"mic [$success]{'■' * lit}[/][$foreground 25%]{'·' * (_METER_CELLS - lit)}[/]"
         if meter != self._level.content:
             self._level.update(meter, layout=False)
+
+    def show_action(self, text: str) -> None:
+        self._action.update(printable(shorten(text, 200)), layout=False)
 
     def show_model(self, text: str) -> None:
         self._model.update(printable(text))
