@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from assistant.cli import history, models, skills
+from assistant.cli.doctor import doctor
 from assistant.cli.options import Headless, Model, SettingsFile, Yes, settings_from
 from assistant.cli.see import see
 from assistant.cli.serve import serve
@@ -73,6 +74,7 @@ app.add_typer(models.app, name="models")
 app.add_typer(history.app, name="history")
 app.add_typer(skills.app, name="skills")
 app.command()(serve)
+app.command()(doctor)
 app.command()(see)
 app.command()(transcribe)
 

@@ -106,7 +106,7 @@ class MacInput:
         self._post(Quartz.CGEventCreateKeyboardEvent(None, code, down))
 
     def character(self, character: str) -> None:
-        units = len(character.encode("utf-16-le", "surrogatepass")) // 2
+        units = len(character.encode("utf-16-le")) // 2
         for down in (True, False):
             event = Quartz.CGEventCreateKeyboardEvent(None, 0, down)
             Quartz.CGEventKeyboardSetUnicodeString(event, units, character)

@@ -13,11 +13,10 @@ from assistant.core.errors import ActionFailed
 from assistant.core.geometry import Point
 from assistant.core.stop import Stop
 from assistant.desktop.coordinates import CoordinateMap
+from assistant.desktop.strokes import strokes
 
 Shortcuts: TypeAlias = Mapping[tuple[str, ...], tuple[str, ...]]
 """Chords that this platform spells with other keys."""
-
-_CONTROL_KEYS = {"\n": "enter", "\r": "enter", "\t": "tab"}
 
 
 class Injector(Protocol):
@@ -87,15 +86,16 @@ class NativeHands:
             self._set(code, down)
 
     def type(self, text: str, stop: Stop) -> None:
+        wanted = strokes(text)
         held = self._keys.copy()  # a held Ctrl would turn the text into shortcuts
         for code in reversed(held):
             self._set(code, False)
-        for character in text.replace("\r\n", "\n"):
+        for stroke in wanted:
             stop.check()
-            if key := _CONTROL_KEYS.get(character):
-                self.press((key,), stop)
+            if len(stroke) == 1:
+                self._injector.character(stroke)
             else:
-                self._injector.character(character)
+                self.press((stroke,), stop)
         for code in held:
             stop.check()
             self._set(code, True)

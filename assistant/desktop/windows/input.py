@@ -89,7 +89,7 @@ class WindowsInput:
             system.send_keys(keys.event(code, False))
 
     def character(self, character: str) -> None:
-        units = struct.iter_unpack("<H", character.encode("utf-16-le", "surrogatepass"))
+        units = struct.iter_unpack("<H", character.encode("utf-16-le"))
         _send(*((0, unit, _UNICODE | up) for (unit,) in units for up in (0, win32con.KEYEVENTF_KEYUP)))
 
     @contextmanager

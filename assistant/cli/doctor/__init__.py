@@ -1,0 +1,56 @@
+"""`operate doctor`: tries each part for real, and says how to mend what does not work."""
+
+from __future__ import annotations
+
+import json
+from contextlib import ExitStack, closing
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from assistant.cli.doctor.findings import Finding, Health
+from assistant.cli.options import Headless, Json, SettingsFile, settings_from
+from assistant.core.text import printable
+
+_COLOURS = {Health.OK: "green", Health.SKIPPED: None, Health.WARNING: "yellow", Health.PROBLEM: "red"}
+_INDENT = " " * 24
+
+
+def doctor(
+    ctx: typer.Context,
+    trial: Annotated[
+        bool, typer.Option("--model", help="Also fetch the model and test its aim. This takes minutes.")
+    ] = False,
+    headless: Headless = False,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """Try each part, and say how to mend what does not work."""
+    from assistant.cli.doctor import machine, screen, sound
+    from assistant.cli.printer import Printer
+
+    chosen = settings_from(ctx)
+    findings = []
+    with ExitStack() as stack:
+        progress = stack.enter_context(closing(Printer()))
+        parts = (
+            screen.examine(chosen, headless or ctx.find_root().params["headless"]),
+            sound.examine(chosen),
+            machine.examine(chosen, progress, trial),
+        )
+        for part in parts:
+            for finding in stack.enter_context(closing(part)):
+                findings.append(finding)
+                if not as_json:
+                    _show(finding)
+    if as_json:
+        typer.echo(json.dumps([asdict(finding) for finding in findings]))
+    raise typer.Exit(any(finding.status is Health.PROBLEM for finding in findings))
+
+
+def _show(finding: Finding) -> None:
+    status = typer.style(f"{finding.status:<8}", fg=_COLOURS[finding.status])
+    typer.echo(f"{status} {finding.part:<14} {printable(finding.detail)}")
+    for line in (*filter(None, [finding.remedy]), *(f"- {name}" for name in finding.choices)):
+        typer.echo(_INDENT + printable(line))
