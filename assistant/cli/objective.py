@@ -88,7 +88,7 @@ async def _serve(settings: Settings, request: Request, printer: Printer) -> int:
             session.events.emit(Notice(f"The viewer is at {link}"))
         if text is not None:
             return await _one(session, request, text, seconds, printer, home)
-        warm(session)
+        warm(session, model=request.tui and not request.voice)
         if not request.tui:
             return await _many(session, request.voice)
         from assistant.tui.app import run_tui

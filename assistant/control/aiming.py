@@ -58,7 +58,10 @@ def aim(place: Place, match: Match) -> Point:
 
 def move(context: Context, point: Point) -> None:
     context.stop.check()
-    context.desktop.hands.move(Point(_CORNER, _CORNER) if point.x < _CORNER and point.y < _CORNER else point)
+    for box in (monitor.box for monitor in context.desktop.monitors()):
+        if Box(box.left, box.top, box.left + _CORNER, box.top + _CORNER).contains(point):
+            point = Point(box.left + _CORNER, box.top + _CORNER)
+    context.desktop.hands.move(point)
 
 
 def click_at(context: Context, point: Point, button: Button = Button.LEFT, count: int = 1) -> None:

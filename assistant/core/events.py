@@ -182,6 +182,14 @@ class ModelReady(_Event):
 
 
 @dataclass(frozen=True)
+class Stopping(_Event):
+    """A stop was received."""
+
+    name = "stopping"
+    reason: str
+
+
+@dataclass(frozen=True)
 class Finished(_Event):
     name = "finished"
     outcome: Outcome
@@ -206,6 +214,7 @@ Event: TypeAlias = (
     | Notice
     | Downloading
     | ModelReady
+    | Stopping
     | Finished
 )
 Emit: TypeAlias = Callable[[Event], None]

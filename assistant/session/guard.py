@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 from assistant.control.turns import Turns
 from assistant.core.errors import OperateError
+from assistant.core.geometry import Box, Point
 from assistant.desktop.protocol import Desktop, KeyInput, UserInput
 
 _CORNER_SECONDS = 0.02
@@ -19,13 +20,14 @@ class Guard:
         self.last_typed = 0.0
         self._desktop, self._turns, self._corner = desktop, turns, corner
         self._stops: list[Callable[[str], None]] = []
+        self._screen: Box | None = None  # the top-left monitor, if its corner stops
 
     def on_input(self, event: UserInput) -> None:
         if not isinstance(event, KeyInput):
             self._turns.hand_moved()
+            self._moved_to(event.point)
         elif event.down and event.key == "escape":
-            for stop in self._stops[:1]:
-                stop("Stopped by Esc.")
+            self._stop("Stopped by Esc.")
         elif event.down and event.text.strip():
             self.last_typed = time.monotonic()
 
@@ -34,25 +36,28 @@ class Guard:
         done = threading.Event()
         self._stops.append(stop)
         if self._corner:
-            threading.Thread(target=self._watch_corner, args=(stop, done), name="corner", daemon=True).start()
+            with suppress(OperateError):  # the objective itself reports a desktop that has gone
+                self._screen = min((each.box for each in self._desktop.monitors()), key=lambda b: b.left + b.top)
+                start = self._desktop.hands.pointer()
+                threading.Thread(target=self._follow_pointer, args=(start, done), name="corner", daemon=True).start()
         try:
             yield
         finally:
             done.set()
             self._stops.remove(stop)
 
-    def _watch_corner(self, stop: Callable[[str], None], done: threading.Event) -> None:
-        """Arriving there counts, not lying there: someone who cannot use a mouse could never start again.
+    def _follow_pointer(self, last: Point, done: threading.Event) -> None:
+        """A tablet or a remote viewer moves the pointer without any input event."""
+        with suppress(OperateError):
+            while not done.wait(_CORNER_SECONDS):
+                if (point := self._desktop.hands.pointer()) != last:
+                    self._moved_to(last := point)
 
-        The pointer is polled because a tablet or a remote viewer moves it without any input event.
-        """
-        with suppress(OperateError):  # the objective itself reports a desktop that has gone
-            corner = min((each.box for each in self._desktop.monitors()), key=lambda box: box.left + box.top)
-            was_there = True
-            while not done.is_set():
-                point = self._desktop.hands.pointer()
-                there = point.x <= corner.left + 1 and point.y <= corner.top + 1
-                if there and not was_there:
-                    stop("Stopped by the pointer in the corner.")
-                was_there = there
-                done.wait(_CORNER_SECONDS)
+    def _moved_to(self, point: Point) -> None:
+        """Arriving in the corner counts, not lying there: someone who cannot use a mouse could never start again."""
+        if self._screen and point.x <= self._screen.left + 1 and point.y <= self._screen.top + 1:
+            self._stop("Stopped by the pointer in the corner.")
+
+    def _stop(self, reason: str) -> None:
+        for stop in self._stops[:1]:
+            stop(reason)

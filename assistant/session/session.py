@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from assistant.commands.interjections import interjection, number
 from assistant.control.executor import Executor
 from assistant.core.errors import OperateError, Stopped, UsageError
-from assistant.core.events import Activity, Heard, Notice, Queued
+from assistant.core.events import Activity, Heard, Notice, Queued, Stopping
 from assistant.core.objectives import MAX_OBJECTIVE_LENGTH, Objective, Origin, Outcome, Risk, Status
 from assistant.core.questions import Expects, Interjection, Question
 from assistant.core.stop import Stop
@@ -131,6 +131,7 @@ class Session:
         return self._enqueue(self._job(objective))
 
     def stop(self, reason: str = "Stopped.") -> None:
+        self.events.emit(Stopping(reason))
         for job in (*self._running, *self._unconfirmed, *self._waiting.copy()):
             job.stop.set(reason)
         self._loop.call_soon_threadsafe(self._after_stop, reason)

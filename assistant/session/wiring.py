@@ -79,13 +79,18 @@ async def open_session(
         yield session
 
 
-def warm(session: Session) -> None:
-    """For a session that will stay: load what a first look needs while the user is still thinking."""
+def warm(session: Session, *, model: bool = False) -> None:
+    """For a session that will stay: load what a first objective needs while the user is still thinking.
+
+    The model takes gigabytes, and both cores for a while, so a session that listens all day loads it on first need.
+    """
 
     def load() -> None:
         try:
             session.sight.warm()
+            if model:
+                session.tiers.planner.warm()
         except Exception:
-            log.exception("Warming up failed; the first look will say why")
+            log.exception("Warming up failed; the first need will say why")
 
     asyncio.get_running_loop().run_in_executor(None, load)

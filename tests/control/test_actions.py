@@ -5,6 +5,7 @@ import pytest
 from assistant.core.stop import Stop
 from tests.support.desktops import wait_for
 
+# ruff: noqa: E501
 FORM = """<body style="font: 18px sans-serif; margin: 30px">
 <p><label>First name <input id=first value=old></label> <label>Password <input id=secret type=password></label>
 <p><label><input id=remember type=checkbox checked> Remember me</label>

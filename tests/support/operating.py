@@ -21,10 +21,12 @@ PATIENCE = 120
 class Running:
     """`operate --json` while it runs."""
 
-    def __init__(self, argv, environment):
+    def __init__(self, argv, environment, pass_fds):
         self.events = []
         self._read_to = 0
-        self.process = subprocess.Popen(argv, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            argv, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, pass_fds=pass_fds
+        )
         self._reader = threading.Thread(target=self._read)
         self._reader.start()
 
@@ -90,8 +92,8 @@ class Operate:
         done = self("--json", *arguments, **variables)
         return {**json.loads(done.stdout.splitlines()[-1]), "exit": done.returncode}
 
-    def start(self, *arguments, **variables):
-        running = Running([*self.prefix, OPERATE, "--json", *arguments], {**self.environment, **variables})
+    def start(self, *arguments, pass_fds=(), **variables):
+        running = Running([*self.prefix, OPERATE, "--json", *arguments], {**self.environment, **variables}, pass_fds)
         self._stack.callback(running.close)
         return running
 
