@@ -42,7 +42,7 @@ def test_a_named_secret_is_typed_and_shown_by_name(stage, assistant):
 def test_a_launched_program_ends_with_the_assistant(stage, assistant):
     assistant.launch(["xterm", "-T", "Under test"])
     assert stage.desktop.active_window().title == "Under test"
-    with pytest.raises(OperateError, match="status 3. broken"):
+    with pytest.raises(OperateError, match=r"status 3\. broken"):
         assistant.launch(["sh", "-c", "echo broken >&2; exit 3"])
     assistant.close()
     wait_for(lambda: not stage.desktop.windows())
