@@ -8,6 +8,18 @@ from assistant.core import actions as a
 from assistant.core.targets import Place
 from assistant.core.text import shorten
 
+_IRREGULAR = {
+    "Drag": "Dragged",
+    "Hold": "Held",
+    "Choose": "Chose",
+    "Snap": "Snapped",
+    "Go": "Went",
+    "Write": "Wrote",
+    "Read": "Read",
+    "Run": "Ran",
+    "Verify": "Verified",
+}
+
 
 def describe(action: a.Action) -> str:
     match action:
@@ -75,6 +87,12 @@ def describe(action: a.Action) -> str:
             return f"Verify that {condition}"
         case _:
             assert_never(action)
+
+
+def in_past(description: str) -> str:
+    """From 'Click Save' to 'Clicked Save'."""
+    verb, space, rest = description.partition(" ")
+    return (_IRREGULAR.get(verb) or verb.removesuffix("e") + "ed") + space + rest
 
 
 def _at(preposition: str, place: Place | None) -> str:

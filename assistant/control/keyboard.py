@@ -17,11 +17,12 @@ from assistant.core.keys import MODIFIERS, key_name
 from assistant.core.objectives import Tier
 from assistant.core.screen import Element, Focus, Role, Source, State
 from assistant.core.targets import Place, Target
-from assistant.core.text import shorten
+from assistant.core.text import fold, shorten
 from assistant.core.windows import Purpose, Window
 from assistant.sight.protocol import Depth
 
 _MOST_REPEATS = 1000
+_KEYPAD_SECONDS = 0.35
 _TAKES_TEXT = (Role.FIELD, Role.PASSWORD, Role.TERMINAL, Role.DROPDOWN, Role.CELL)
 _OPENS_DIALOG = ({"primary", "o"}, {"primary", "shift", "s"}, {"primary", "p"})
 
@@ -31,12 +32,14 @@ def press(act: Act, action: Press) -> Effect:
     _check_keys(action.keys)
     if not 1 <= action.times <= _MOST_REPEATS:
         raise ActionFailed(f"A key can be pressed 1 to {_MOST_REPEATS} times at once.")
-    _begin_chord(act, action.keys)
+    window = _begin_chord(act, action.keys)
     chord = {"primary" if key == "ctrl" else key for key in action.keys}
     context.lookout.before_input()
     with expecting_window(context, chord in _OPENS_DIALOG):
         for _ in range(action.times):
             context.desktop.hands.press(action.keys, context.stop)
+            if window and window.purpose is Purpose.CALCULATOR:
+                context.stop.wait(_KEYPAD_SECONDS)
     context.lookout.after_input()
     context.traces.line = ""
     # A command's key may be the whole objective, so the wait is left to whoever next needs the screen.
@@ -71,7 +74,10 @@ def type_text(act: Act, action: Type) -> Effect:
     context.lookout.before_input()
     if action.replace:
         _clear(context, window)
-    send_text(context, text)
+    if window and window.purpose is Purpose.CALCULATOR:
+        _tap_keypad(context, text)
+    else:
+        send_text(context, text)
     context.traces.line = "" if secret else (context.traces.line + action.text).rpartition("\n")[2][-500:]
     return _arrival(context, action, text, before, window)
 
@@ -81,13 +87,25 @@ def send_text(context: Context, text: str) -> None:
     context.lookout.after_input()
 
 
+def _tap_keypad(context: Context, text: str) -> None:
+    """GTK shows a key's button as pressed for a fixed time, which no event ends, and ignores that key meanwhile."""
+    pieces = [""]
+    for character in text:
+        if character in pieces[-1]:
+            pieces.append("")
+        pieces[-1] += character
+    for piece in pieces:
+        send_text(context, piece)
+        context.stop.wait(_KEYPAD_SECONDS)
+
+
 def _check_keys(keys: tuple[str, ...]) -> None:
     for key in keys:
         if key_name(key) != key:
             raise ActionFailed(f'There is no key called "{key}". Name one such as enter, tab or f5.')
 
 
-def _begin_chord(act: Act, keys: tuple[str, ...]) -> None:
+def _begin_chord(act: Act, keys: tuple[str, ...]) -> Window | None:
     context = act.context
     window = context.lookout.keyboard_window()
     chord = {*keys, *context.traces.held}
@@ -97,7 +115,7 @@ def _begin_chord(act: Act, keys: tuple[str, ...]) -> None:
         lambda: policy.chord_risk(chord, _keyboard(context, window, context.sight.focus())),
         detail=f"That runs: {line}" if line else "",
     )
-    context.lookout.keyboard_window()
+    return context.lookout.keyboard_window()
 
 
 def _keyboard(context: Context, window: Window | None, focus: Focus | None) -> policy.Keyboard:
@@ -194,8 +212,10 @@ def _arrival(context: Context, action: Type, text: str, before: Focus | None, wi
         wanted = _expected(before, text, action.replace)
         now = context.stop.poll(lambda: _read_back(context, before, wanted), context.settings.control.check_seconds)
         if now is not None:
-            if now.text == wanted:
-                context.traces.unsettled = None if State.MULTILINE in now.element.states else context.traces.unsettled
+            if State.MULTILINE not in now.element.states:
+                _check_nothing_lost(text, before, now)
+            elif now.text == wanted:
+                context.traces.unsettled = None  # a one-line field may still bring up suggestions
             return Effect(verified=now.text == wanted, changed=True)
         if context.lookout.settle():
             return Effect(changed=True)
@@ -203,6 +223,15 @@ def _arrival(context: Context, action: Type, text: str, before: Focus | None, wi
         return Effect(changed=changed)
     name = shorten(window.title, 40) if window else "the window"
     raise ActionFailed(f'The text did not appear in "{name}". Click a field that takes text, then try again.')
+
+
+def _check_nothing_lost(text: str, before: Focus, now: Focus) -> None:
+    """A field may add punctuation, change case or complete a word. Dropping letters is refusing the text."""
+    kept = iter(fold(now.text or ""))
+    if now.text and _overlap(now, before.element) and not all(c in kept for c in fold(text) if c.isalnum()):
+        raise ActionFailed(
+            "The field took only part of the text. It may limit its length or kind; check what it holds."
+        )
 
 
 def _expected(before: Focus, text: str, replaces: bool) -> str:

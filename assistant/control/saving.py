@@ -31,6 +31,8 @@ def save_as(act: Act, action: SaveAs) -> Effect:
     window = context.lookout.keyboard_window()
     if not context.settings.preview and (window is None or window.purpose in (Purpose.TERMINAL, Purpose.LAUNCHER)):
         raise ActionFailed("There is no document in front to save. Switch to it first.")
+    if window and window.kind is WindowKind.DIALOG and not (_is_save_dialog(window) or context.settings.preview):
+        raise ActionFailed(f'"{shorten(window.title, 40)}" is in front of the document. Close it, then save again.')
     may_replace = path.exists()
     begin_writing(act, path)
     window = context.lookout.keyboard_window()

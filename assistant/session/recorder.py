@@ -47,7 +47,7 @@ class Recorder:
             if isinstance(event, Finished):
                 early.pop(event.id, None)
                 self._accepted.discard(event.id)
-                if not (outcome := self._outcomes.pop(event.id)).done():
+                if (outcome := self._outcomes.pop(event.id, None)) and not outcome.done():
                     outcome.set_result(event.outcome)
 
     async def _store(self, event: Event) -> None:

@@ -71,10 +71,11 @@ def test_two_equal_matches_are_a_question(stage, assistant, user):
 
 
 def test_what_cannot_be_done_is_a_failure(stage, open_assistant):
-    stage.browse(FORM)
-    assistant = open_assistant(control={"check_seconds": 1})
+    stage.browse("<label>Code <input maxlength=3></label>" + FORM)
+    assistant = open_assistant(control={"check_seconds": 2})
     assert "disabled" in assistant.run("click Export").summary
     assert assistant.run("type with no field").status == "failure"
+    assert "only part" in assistant.run("type 12345 into Code").summary
 
 
 def test_a_check_waits_for_its_text_and_can_fail(stage, open_assistant):

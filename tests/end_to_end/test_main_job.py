@@ -40,6 +40,10 @@ def test_the_sum_is_read_from_the_calculator(stage, operate):
     assert "579" in [element["text"] for element in json.loads(operate("see", "--json").stdout)]
 
 
+def test_a_calculator_gets_keys_that_repeat(stage, assistant):
+    assert "2500" in assistant.run("open the calculator and work out 10000 / 4").summary
+
+
 def test_notepad_is_the_editor_and_typing_never_lands_in_an_open_document(stage, assistant):
     (old := stage.home / "old.txt").write_text("precious")
     stage.start("mousepad", old)
