@@ -75,7 +75,7 @@ class Engine:
     def _new_context(self, tokens: int, placement: Placement) -> Any:
         options = llama.llama_context_default_params()
         options.n_ctx, options.n_batch, options.n_ubatch = tokens, _BATCH, _BATCH
-        options.n_threads = options.n_threads_batch = _threads()
+        options.n_threads = options.n_threads_batch = threads()
         options.op_offload = placement.uses_gpu
         if not (context := llama.llama_init_from_model(self._model, options)):
             raise Unavailable("There is not enough memory for the model's context. Lower planner.context_tokens.")
@@ -83,7 +83,7 @@ class Engine:
 
     def _new_vision(self, projector: Path, placement: Placement) -> Any:
         options = mtmd.mtmd_context_params_default()
-        options.use_gpu, options.n_threads, options.print_timings = placement.projector, _threads(), False
+        options.use_gpu, options.n_threads, options.print_timings = placement.projector, threads(), False
         options.warmup = placement.projector  # reserves a large picture's memory while a smaller try is still possible
         options.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_AUTO
         if not (vision := mtmd.mtmd_init_from_file(os.fsencode(projector), self._model, options)):
@@ -229,7 +229,7 @@ def _cut(tokens: Sequence[int]) -> Iterator[Piece]:
         yield Piece(piece, len(piece), len(piece))
 
 
-def _threads() -> int:
+def threads() -> int:
     """One for each core, and two where a small virtual machine shows two threads of one core."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(allowed, max(2, psutil.cpu_count(logical=False) or allowed))

@@ -61,6 +61,7 @@ class Journal(Generic[Situation]):
     def take_back(self) -> None:
         """The last move was not made after all."""
         self._tried.pop()
+        self._count(True, "the screen kept changing before I could act")
 
     def record_wait(self, changed: bool) -> None:
         self.note("Waited." if changed else "Waited. Nothing changed.")

@@ -39,7 +39,7 @@ class Listed:
             action_form("type", {"text": moves.TYPED}),
             action_form("fill", {"target": target, "text": moves.TYPED}),
             action_form("key", {"keys": moves.KEYS}),
-            action_form("scroll", {"direction": forms.one_of(map(str, Direction))}),
+            action_form("scroll", {"direction": forms.one_of(map(str, Direction))}, {"target": target}),
             action_form("open", {"text": forms.words(60)}),
             action_form("wait look_around"),
             *moves.ENDINGS,
@@ -92,7 +92,7 @@ def _action(fields: dict[str, Any], view: View) -> Action | None:
         case {"action": "key", "keys": keys}:
             return moves.read_keys(keys)
         case {"action": "scroll", "direction": "up" | "down" | "left" | "right" as direction}:
-            return Scroll(Direction(direction), "page")
+            return Scroll(Direction(direction), "page", _place(fields["target"], view) if "target" in fields else None)
         case {"action": "open", "text": str(application)}:
             return Launch(application)
     return None
