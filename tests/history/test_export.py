@@ -48,7 +48,8 @@ def test_runs_are_listed_and_shown_without_control_characters(history):
 
 
 def test_a_folder_export_has_each_picture_and_is_never_overwritten(history, tmp_path):
-    assert history("export", "1").stdout.strip() == str(folder := tmp_path / "operate-run-1")
+    folder = tmp_path / "operate-run-1"
+    assert history("export", "1").stdout.strip() == str(folder)
     document = json.loads((folder / "run.json").read_text())
     assert document["format"] == 1
     colours = [Image.open(folder / shot["file"]).getpixel((0, 0)) for shot in document["screenshots"]]

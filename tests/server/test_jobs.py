@@ -42,7 +42,8 @@ def site(server, tmp_path_factory):
 def sign_in(server, page):
     flags = ["--no-first-run", "--no-sandbox", "--test-type", "--disable-gpu", "--force-renderer-accessibility"]
     return server.run(
-        'wait for Basket, type Ada into Name, type {word} into Password, click Sign in and verify that "Welcome" is visible',
+        "wait for Basket, type Ada into Name, type {word} into Password, click Sign in"
+        ' and verify that "Welcome" is visible',
         launch=["chromium", *flags, f"--app={page}"],
         secrets={"word": PASSWORD},
     )

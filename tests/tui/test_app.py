@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from itertools import pairwise
 
 import pytest
 from textual.events import Key, Paste
@@ -113,7 +114,7 @@ async def test_nothing_typed_before_the_question_answers_it(tui, kept):
 def test_a_key_that_is_held_down_never_answers_whenever_the_question_appears():
     presses = [KeyPress("enter", time) for time in (0, *(0.66 + n * 0.04 for n in range(100)))]
     for shown in (0.01, 0.3, 0.65, 0.7, 2):
-        assert not any(answers(press, before, shown) for before, press in zip(presses, presses[1:], strict=False))
+        assert not any(answers(press, before, shown) for before, press in pairwise(presses))
     assert answers(KeyPress("enter", 5.5), presses[-1], 2)
 
 
