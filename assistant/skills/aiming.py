@@ -20,6 +20,7 @@ from assistant.skills.seeking import seek
 from assistant.skills.sentences import SUBMITTING, meaning, tokens
 from assistant.skills.skill import SkillStep, aimed, target_of
 
+_PRESSED = (Role.BUTTON, Role.ITEM, Role.LINK, Role.TEXT)
 _GUESS = 0.5  # below any sensible threshold, so the user is asked
 _RENAMED_SECONDS = 1.0
 
@@ -32,7 +33,8 @@ class Option:
     slots: int  # how many it uses
     as_shown: bool  # its target has the name that it had then, so the label and picture from then still apply
     shown_name: str
-    values: tuple[str, ...]  # those in its target's name
+    in_name: tuple[str, ...]  # the values in its target's name
+    values: tuple[str, ...]
 
 
 class Aiming:
@@ -72,18 +74,22 @@ class Aiming:
         return any(each.confidence >= sure and _could_be(each, option) for each in self._finder.find(target))
 
     def _by_its_values(self, option: Option) -> Place | None:
-        """Where the value was only a part of the label, as "Ana" is of "Ana Lopez", it may be so again."""
+        """Where the value was only a part of the label, as "Ana" is of "Ana Lopez", it may be so again.
+
+        Otherwise a label may only add another of the values to it, as in "Mute Ana".
+        """
         seen, target = option.step.seen, target_of(option.step.action)
-        if not (seen and target and option.values) or target.anchor or isinstance(option.step.action, Choose):
-            return None
-        if fold(seen.label) == fold(option.shown_name) and target.name in option.values:
+        if not (seen and target and option.in_name) or target.anchor or isinstance(option.step.action, Choose):
             return None
         holding = [
-            each for each in self._with_role(seen.role) if all(_holds(each.text, value) for value in option.values)
+            each.text for each in self._with_role(seen.role) if all(_holds(each.text, v) for v in option.in_name)
         ]
-        starting = [each for each in holding if fold(each.text).startswith(fold(option.values[0]))]
-        labels = {each.text for each in starting or holding}
-        return Target(labels.pop(), seen.role) if len(labels) == 1 and seen.role in CONTROLS else None
+        if fold(seen.label) == fold(option.shown_name) and fold(target.name) in map(fold, option.in_name):
+            holding = [
+                label for label in holding if any(_words(label) == _words(f"{target.name} {v}") for v in option.values)
+            ]
+        labels = {label for label in holding if fold(label).startswith(fold(option.in_name[0]))} or set(holding)
+        return Target(labels.pop(), seen.role if seen.role in CONTROLS else None) if len(labels) == 1 else None
 
     def _renamed(self, options: Sequence[Option]) -> tuple[int, Place] | None:
         """The same control under a label that has grown, counts something else, or says "Go" for "Search"."""
@@ -97,12 +103,7 @@ class Aiming:
             if isinstance(option.step.action, Type):
                 alike = [each for each in elements if _holds(each.text, target.name) or _holds(target.name, each.text)]
             elif _word(target.name) in SUBMITTING:
-                everything = self._run.look(Depth.CONTROLS).elements
-                alike = [
-                    each
-                    for each in everything
-                    if each.role in (Role.BUTTON, Role.TEXT) and _word(each.text) in SUBMITTING
-                ]
+                alike = [each for each in self._with_role(*_PRESSED) if _word(each.text) in SUBMITTING]
             elif seen.label != target.name or len({other.step.seen for other in options}) > 1:
                 # The user's words, or a second demonstration, showed that its number is not what matters.
                 shapes = {without_numbers(other.step.seen.label) for other in options if other.step.seen}
@@ -141,9 +142,12 @@ class Aiming:
                 return self._known(options)
         return None
 
-    def _with_role(self, role: Role) -> list[Element]:
-        depth = Depth.WINDOW if role is Role.TEXT else Depth.CONTROLS
-        return [each for each in self._run.look(depth).elements if each.role is role and each.text]
+    def _with_role(self, *roles: Role) -> list[Element]:
+        """In view or scrolled out of it, and no part of a sentence."""
+        screen = self._run.look(Depth.CONTROLS)
+        shown = screen.elements if len(screen.elements) > 2 else self._run.look(Depth.WINDOW).elements
+        elements = (*shown, *(each.element for each in self._run.sight.hidden(self._run.stop) if not each.route))
+        return [each for each in elements if each.role in roles and each.text and "sentence" not in each.groups]
 
 
 def _descriptions(option: Option) -> Iterator[Target]:
@@ -165,6 +169,8 @@ def _descriptions(option: Option) -> Iterator[Target]:
 def _could_be(match: Match, option: Option) -> bool:
     """A control is not found again in a sentence that merely mentions it, and a password needs a password field."""
     seen, element = option.step.seen, match.element
+    if "sentence" in element.groups and element.role is Role.TEXT and not match.exact:
+        return False
     if seen is None or seen.role not in CONTROLS or element.role is seen.role:
         return True
     if seen.role is Role.PASSWORD:
@@ -174,9 +180,12 @@ def _could_be(match: Match, option: Option) -> bool:
     return not isinstance(option.step.action, Type) and element in match.screen.elements and match.exact
 
 
+def _words(text: str) -> str:
+    return " ".join(word.word for word in tokens(text.replace('"', " ")))
+
+
 def _holds(text: str, part: str) -> bool:
-    words, wanted = (" ".join(word.word for word in tokens(each.replace('"', " "))) for each in (text, part))
-    return bool(wanted) and f" {wanted} " in f" {words} "
+    return bool(_words(part)) and f" {_words(part)} " in f" {_words(text)} "
 
 
 def _word(label: str) -> str:

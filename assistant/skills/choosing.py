@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from assistant.core.text import fold
+from assistant.core.text import fold, shorten
 from assistant.skills.library import Library
 from assistant.skills.matching import Sentence, key_words, match, read_sentence
 from assistant.skills.sentences import FILLERS, meaning
@@ -21,6 +21,29 @@ class Choice:
     way: Way
     values: Mapping[str, str]
     sure: bool = True
+
+    @property
+    def secrets(self) -> list[str]:
+        return self._of_kind(Kind.SECRET)
+
+    @property
+    def typed(self) -> list[str]:
+        return self._of_kind(Kind.SECRET, Kind.TEXT)
+
+    def _of_kind(self, *kinds: Kind) -> list[str]:
+        return [value for name, value in self.values.items() if value and self.way.slots[name].kind in kinds]
+
+    @property
+    def is_untried(self) -> bool:
+        return self.skill.origin == "learned" and not self.skill.successes
+
+    @property
+    def question(self) -> str:
+        """What the user must say yes to first, if anything."""
+        if not self.sure:
+            values = ", ".join(f'"{shorten(value, 40)}"' for value in self.values.values() if value not in self.secrets)
+            return f'Do you mean the skill "{self.skill.name}"{f", with {values}" * bool(values)}?'
+        return f'I did "{self.skill.name}" before. Do this the same way?' if self.is_untried else ""
 
     @property
     def is_as_taught(self) -> bool:

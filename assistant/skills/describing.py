@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from assistant.core.actions import Action, Choose, Click, Drag, Hover, Nudge, RunCode, Scroll, Type
+from assistant.core.actions import Action, Choose, Click, Drag, Hover, Nudge, RunCode, Scroll, Type, UseTool
 from assistant.core.errors import ActionFailed
 from assistant.core.geometry import Box
 from assistant.core.objectives import Step, Tier
@@ -34,6 +34,8 @@ class Shown:
 
 def describe(steps: Sequence[Step]) -> list[Shown]:
     """Raises `ActionFailed` for a step that nothing but its coordinates would describe."""
+    if any(isinstance(step.action, UseTool) for step in steps):
+        raise ActionFailed("That called a tool of your own program, which a skill's file cannot hold.")
     kept = [step for index, step in enumerate(steps) if not _only_moves(step, steps[index + 1 :])]
     following = [*(step.window for step in kept[1:]), None]
     # A dialog may open after its step has ended, so the next step knows better what came of it.

@@ -13,7 +13,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import tomli_w
 
-from assistant.core.actions import Action, Hold, Press, Type
+from assistant.core.actions import Action, Hold, Press, Type, UseTool
 from assistant.core.conditions import Condition
 from assistant.core.errors import UsageError
 from assistant.core.keys import key_name
@@ -25,6 +25,7 @@ from assistant.skills.skill import Kind, Skill, SkillStep, Way
 from assistant.skills.templates import FILTERS, PLACEHOLDER, names_in, texts
 
 VERSION = 1
+_NEVER_STORED = (NoneType, Spot, UseTool)
 _TAGS = {"do": get_args(Action), "is": get_args(Condition)}
 _TAG_OF = {kind: tag for tag, kinds in _TAGS.items() for kind in kinds}
 
@@ -103,7 +104,7 @@ _hints = cache(get_type_hints)
 def _build(hint: Any, raw: Any, where: str) -> Any:
     origin, parts = get_origin(hint), get_args(hint)
     if origin in (Union, UnionType):
-        return _one_of([part for part in parts if part not in (NoneType, Spot)], raw, where)
+        return _one_of([part for part in parts if part not in _NEVER_STORED], raw, where)
     if is_dataclass(hint) and isinstance(raw, dict):
         return _record(hint, raw, where)
     if origin is tuple and isinstance(raw, list):

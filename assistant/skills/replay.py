@@ -176,7 +176,8 @@ def _plan(choice: Choice) -> _Plan:
             slots=len(names_in(written.action)),
             as_shown=_name_of(filled) == _name_of(fill(written, examples)) and not written.each,
             shown_name=_name_of(fill(written, examples)),
-            values=tuple(choice.values[name] for name in names_in(_name_of(written)) if not written.each),
+            in_name=tuple(choice.values[name] for name in sorted(names_in(_name_of(written))) if not written.each),
+            values=tuple(choice.values.values()),
         )
         for written, filled in unfold(choice.way, choice.values)
     ]

@@ -77,6 +77,12 @@ class Way:
     def examples(self) -> dict[str, str]:
         return {name: slot.example for name, slot in self.slots.items() if slot.example}
 
+    @property
+    def unsaid_secrets(self) -> list[str]:
+        """Those that the objective has no place for."""
+        secrets = (name for name, slot in self.slots.items() if slot.kind is Kind.SECRET)
+        return [name for name in secrets if f"{{{name}}}" not in self.objective]
+
 
 @dataclass(frozen=True, slots=True)
 class Skill:

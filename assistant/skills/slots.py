@@ -39,7 +39,8 @@ class Draft:
     def claim(self, part: Part | None, kind: Kind, label: str = "", separator: str = ",") -> str:
         """Make a slot, named after its field or the word before it. Only a secret may lack a part."""
         before = self.sentence.words[: part.first][-2:] if part else ()
-        plain = [word.word for word in before if self.sentence.text[word.start].islower() and not word.quote]
+        text = self.sentence.text
+        plain = [each.word for each in before if each.start and re.match(r" [a-z]", text[each.start - 1 :])]
         nouns = [word for word in plain if word not in SMALL_WORDS | VERBS and not self._holds_word(word)]
         hints = (label, *nouns[-1:], "password" if kind is Kind.SECRET else kind.value)
         stem = next(filter(None, ("_".join(re.findall(r"[a-z]+", fold(hint))[:3]) for hint in hints)))

@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -17,16 +17,15 @@ from assistant.core.events import Notice
 from assistant.core.objectives import Done, Handover, Origin, Outcome, Risk, Status, Step, Tier
 from assistant.core.settings import Settings
 from assistant.core.text import shorten
-from assistant.skills.choosing import Choice, choices
-from assistant.skills.library import Library
-from assistant.skills.skill import Kind, Skill
-from assistant.skills.templates import fill_text
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from assistant.commands.tier import Commands
+    from assistant.skills.choosing import Choice
     from assistant.skills.lesson import Lesson
+    from assistant.skills.library import Library
+    from assistant.skills.skill import Skill
 
 _REMEMBERED = 20  # objectives; their steps hold whole screens
 
@@ -48,13 +47,23 @@ def _grammar() -> Grammar:
 
 class Skills:
     def __init__(self, settings: Settings, commands: Commands, fallback: Callable[[Run, Handover], Done]) -> None:
-        self.library = Library(settings.skills.folder)
         self._settings, self._commands, self._fallback = settings, commands, fallback
         self._lesson: Lesson | None = None
         self._recent: deque[tuple[list[Step], Mapping[str, str]]] = deque(maxlen=_REMEMBERED)
         self._uses: dict[str, _Use] = {}
         self._told: set[str] = set()
         self._lock = threading.Lock()
+
+    @cached_property
+    def library(self) -> Library:
+        from assistant.skills.library import Library
+
+        return Library(self._settings.skills.folder)
+
+    @property
+    def _has_folder(self) -> bool:
+        """Without one, nothing else of this tier needs loading."""
+        return self._settings.skills.folder.exists()
 
     @property
     def mode(self) -> str:
@@ -67,36 +76,26 @@ class Skills:
     def private_texts(self, text: str) -> tuple[str, ...]:
         if parsed := self._about_skills(text):
             return (_objective(parsed),) if "objective" in parsed.values else ()
-        typed = (Kind.TEXT, Kind.SECRET)
-        values = (
-            each.values.get(name, "")
-            for each in self._choices(text)
-            for name, slot in each.way.slots.items()
-            if slot.kind in typed
-        )
-        return tuple(dict.fromkeys(value for value in values if value and value in text))
+        return tuple(dict.fromkeys(value for each in self._choices(text) for value in each.typed if value in text))
 
     def attempt(self, run: Run, text: str) -> Done | Handover:
         self._tell_problems(run)
         if parsed := self._about_skills(text):
             return self._obey(run, parsed)
         # A test must do the same on every machine, whatever the planner happened to do there.
-        found = [each for each in self._choices(text) if not (run.objective.strict and _is_untried(each.skill))]
+        found = [each for each in self._choices(text) if not (run.objective.strict and each.is_untried)]
         if not found:
             return Handover(text)
-        for each in found:
-            for name, slot in each.way.slots.items():
-                if slot.kind is Kind.SECRET and name in each.values:
-                    run.hide(each.values[name])
+        for secret in (secret for each in found for secret in each.secrets):
+            run.hide(secret)
         try:
-            _ask_if_unsure(run, found[0])
+            if found[0].question and not (run.settings.preview and found[0].sure):
+                run.confirm(found[0].question)
         except Declined:
             if self._settings.model == "none":
                 raise
             return self._fallback(run, Handover(text))
-        return self._replay(
-            run, text, [each for each in found if each.skill == found[0].skill or not _is_untried(each.skill)]
-        )
+        return self._replay(run, text, [each for each in found if each.skill == found[0].skill or not each.is_untried])
 
     def observe(self, run: Run, outcome: Outcome) -> None:
         """Count, repair, learn, or add to the lesson."""
@@ -141,10 +140,12 @@ class Skills:
         return parsed
 
     def _choices(self, text: str) -> list[Choice]:
+        if not self._has_folder:
+            return []
+        from assistant.skills.choosing import choices
+
         found = choices(self.library, text)
-        yielding = [
-            each for each in found if self._lesson or not each.sure or each.is_a_stretch or _is_untried(each.skill)
-        ]
+        yielding = [each for each in found if self._lesson or not each.sure or each.is_a_stretch or each.is_untried]
         return (
             [each for each in found if each not in yielding] if yielding and self._commands.understands(text) else found
         )
@@ -238,17 +239,13 @@ class Skills:
 
     def _keep(self, skill: Skill) -> Done:
         kept, steps = self.library.keep(skill), len(skill.ways[0].steps)
-        unsaid = [
-            name
-            for name, slot in skill.ways[0].slots.items()
-            if slot.kind is Kind.SECRET and f"{{{name}}}" not in skill.objective
-        ]
+        unsaid = skill.ways[0].unsaid_secrets
         further = " as a further way" * (len(kept.ways) > 1)
         asks = f" I will ask for its {' and '.join(unsaid)} each time." if unsaid else ""
         return Done(f"Kept{further}, with {steps} step{'s' * (steps > 1)}: {skill.objective.rstrip('.')}.{asks}")
 
     def _tell_problems(self, run: Run) -> None:
-        for problem in self.library.problems():
+        for problem in self.library.problems() if self._has_folder else ():
             if problem not in self._told:
                 self._told.add(problem)
                 run.emit(Notice(f"A skill was skipped. {problem}", problem=True))
@@ -256,19 +253,3 @@ class Skills:
 
 def _objective(parsed: Parsed) -> str:
     return str(parsed.values["objective"])
-
-
-def _is_untried(skill: Skill) -> bool:
-    return skill.origin == "learned" and not skill.successes
-
-
-def _ask_if_unsure(run: Run, choice: Choice) -> None:
-    if not choice.sure:
-        values = ", ".join(
-            f'"{shorten(value, 40)}"'
-            for name, value in choice.values.items()
-            if choice.way.slots[name].kind is not Kind.SECRET
-        )
-        run.confirm(f'Do you mean the skill "{choice.skill.name}"{f", with {values}" * bool(values)}?')
-    elif _is_untried(choice.skill) and not run.settings.preview:
-        run.confirm(f'I did "{fill_text(choice.way.objective, choice.way.examples)}" before. Do it the same way?')

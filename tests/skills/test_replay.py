@@ -167,7 +167,8 @@ def test_two_demonstrations_serve_two_forms_and_a_mix_of_them(assistant, page, s
 
 def test_a_position_is_counted_over_the_pages_of_a_list(assistant, page, show):
     songs = """<div id=list></div><a href=# id=more onclick="turn()" style="margin-left: 200px">Next</a><script>
-    at = 0; turn = () => { list.innerHTML = [1, 2, 3].map(n => `<p><a href=# onclick="note(${at + n})">Song ${"ABCDEFGHI"[at + n - 1]}</a>`).join("")
+    link = n => `<p><a href=# onclick="note(${at + n})">Song ${"ABCDEFGHI"[at + n - 1]}</a>`
+    at = 0; turn = () => { list.innerHTML = [1, 2, 3].map(link).join("")
     at += 3; more.hidden = at == 9 }; turn()</script>"""
     show(songs)
     teach(assistant, "queue the second song", "click the second link")

@@ -133,8 +133,8 @@ def main():
     for column, tally in totals.items():
         if count := tally["episodes"]:
             print(
-                f"{column}: {tally['won']} of {count} won ({tally['won'] / count:.1%}); {tally['wrong']} ended by a wrong "
-                f"action; false successes {tally['false']} ({tally['false'] / count:.1%}), {tally['verified']} verified"
+                f"{column}: {tally['won']} of {count} won ({tally['won'] / count:.1%}); {tally['wrong']} ended by a "
+                f"wrong action; false successes {tally['false']} ({tally['false'] / count:.1%}), {tally['verified']} verified"
             )
     print(f"{time.monotonic() - started:.0f} s in all")
 
