@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from assistant.sight.settling import Watch
 
 _TRUST_SECONDS = 10.0  # for controls that nothing shows to have changed; a toolkit may fail to report
+_IN_POPUPS = (Role.MENU_ITEM, Role.OPTION)
 _TICKABLE = (Role.CHECKBOX, Role.RADIO, Role.MENU_ITEM)
 
 
@@ -117,7 +118,8 @@ class Eyes:
         screen = Box(0, 0, 0, 0)
         for monitor in self._scene.monitors():
             screen = screen.union(monitor.box)
-        view = next((view for view in views_of(windows, screen) if view.id == element.window), None)
+        views = views_of(windows, screen)
+        view = next((view for view in views if view.id == element.window), None)
         if view is None:
             return None
         source = self._accessibility()
@@ -125,8 +127,12 @@ class Eyes:
             fresh = self._retina().follow(element, view, self._scene.grab())
         else:
             fresh = source.refresh(element, view.window) if source and view.window and element.handle else None
+        if fresh and fresh.role in _IN_POPUPS and view.window and view.window.kind is not WindowKind.POPUP:
+            # It was found while its menu was closed.
+            popups = (v for v in views if v.window and v.window.kind is WindowKind.POPUP)
+            view = next((popup for popup in popups if overlap(popup.box, fresh.box) > 0.9), view)
         box = view.uncovered(fresh.box) if fresh else None
-        return _resized(fresh, box) if fresh and box else None
+        return replace(fresh, box=box, window=view.id) if fresh and box else None
 
     def scroll_into_view(self, element: Element) -> bool:
         source = self._accessibility() if element.source is Source.ACCESSIBILITY else None

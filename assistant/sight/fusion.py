@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _HOLD_TEXT = (Role.FIELD, Role.TERMINAL)
 _CONTENT = frozenset({State.EDITABLE})
+_ARROWS = " ∨▼▾⌄˅✓√"
 _GUESS = 0.9  # the confidence of a control that was told by its outline
 
 
@@ -81,19 +82,23 @@ def _outlined(reading: Reading, texts: list[Element], controls: Sequence[Element
     """The texts, and the buttons, fields and checkboxes that outlines show where accessibility knows of none."""
     found: list[Element] = []
     used: set[int] = set()
-    for frame in sorted(reading.frames, key=lambda box: box.area):
+    for outline in sorted(reading.frames, key=lambda frame: frame.box.area):
+        frame = outline.box
         if frame.height < 12 or any(overlap(frame, other.box) > 0.5 for other in (*controls, *found)):
             continue
         inside = [text for text in texts if frame.contains(text.box.center)]
         words = [text for text in inside if len(text.text) > 1] or inside
-        if len(words) == 1 and _is_centred(words[0].box, frame):
+        if outline.arrow and len(words) <= 2:
+            shown = words[0].text.rstrip(_ARROWS) if words else ""
+            found.append(Element("", Role.DROPDOWN, frame, _GUESS, Source.PIXELS, value=shown))
+        elif len(words) == 1 and _is_centred(words[0].box, frame):
             found.append(replace(words[0], role=Role.BUTTON, box=frame))
             used.add(id(words[0]))
         elif _is_field(frame, words):
-            value = " ".join(text.text for text in words if text.box.left < frame.center.x)
+            value = words[0].text if words else ""
             found.append(Element("", Role.FIELD, frame, _GUESS, Source.PIXELS, _CONTENT, value))
     rest = [text for text in texts if id(text) not in used]
-    boxes = [box for box in (*reading.shapes, *reading.frames) if _is_tick_box(box, rest)]
+    boxes = [box for box in (*reading.shapes, *(frame.box for frame in reading.frames)) if _is_tick_box(box, rest)]
     for box in boxes:
         if not any(overlap(box, other.box) > 0.5 for other in (*controls, *found)):
             found.append(Element("", Role.CHECKBOX, box, _GUESS, Source.PIXELS))
@@ -112,8 +117,8 @@ def _is_field(frame: Box, texts: Sequence[Element]) -> bool:
         return False
     if not texts:
         return True
-    first = min((text.box for text in texts), key=lambda box: box.left)
-    return len(texts) <= 2 and frame.height <= 3.6 * first.height and first.left - frame.left <= 1.5 * frame.height
+    first = texts[0].box
+    return len(texts) == 1 and frame.height <= 3.6 * first.height and first.left - frame.left <= 1.5 * frame.height
 
 
 def _is_tick_box(box: Box, texts: Sequence[Element]) -> bool:

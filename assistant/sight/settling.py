@@ -113,8 +113,8 @@ def _grid(pixels: Pixels) -> tuple[int, int]:
 
 def _tiles(changed: Tiles) -> Tiles:
     whole = np.pad(changed, [(0, -side % _TILE) for side in changed.shape])
-    bands = whole.reshape(-1, _TILE, whole.shape[1]).any(axis=1)
-    return np.asarray(bands.reshape(len(bands), -1, _TILE).any(axis=2))
+    bands = np.asarray(whole.reshape(-1, _TILE, whole.shape[1]).any(axis=1))
+    return np.asarray(bands.reshape(len(whole) // _TILE, -1, _TILE).any(axis=2))
 
 
 def _widened(tiles: Tiles) -> Tiles:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assistant.core.geometry import Box
 from assistant.core.windows import Window, WindowKind
@@ -48,12 +48,12 @@ def views_of(windows: Sequence[Window], screen: Box) -> list[View]:
     covers: list[Box] = []
     tips: list[Box] = []
     for window in (*(window for window in windows if window.visible), None):
-        box = (window.frame or window.box).intersection(screen) if window else screen
+        box = _with_title(window).intersection(screen) if window else screen
         over = tuple(cover for cover in covers if cover.intersection(box).area)
         tip = window is not None and window.kind is WindowKind.TOOLTIP
         if box.area and not (window and window.own) and not tip and all(box.intersection(c) != box for c in over):
             views.append(View(window, box, over, tuple(tip for tip in tips if tip.intersection(box).area)))
-        (tips if tip else covers).append(box)
+        (tips if tip else covers).append((window.frame or window.box) if window else box)
     return views
 
 
@@ -61,3 +61,8 @@ def in_front(views: Sequence[View], active: Window | None) -> list[View]:
     """The active window's view and those of open menus; all of them when the window system names no windows."""
     near = [v for v in views if v.window and (v.window.kind is WindowKind.POPUP or (active and v.id == active.id))]
     return near or list(views)
+
+
+def _with_title(window: Window) -> Box:
+    """Without the borders at its sides and foot, which text at the very edge would run into."""
+    return replace(window.box, top=(window.frame or window.box).top)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from assistant.control.finding.names import Extent, Fit, fit, runs
+from assistant.control.finding.names import Extent, Fit, fit, runs, tokens
 from assistant.core.screen import Element, Role, Screen, Source, State
 from assistant.sight.appearance import Appearance
 
@@ -37,6 +37,7 @@ _STRETCHES: dict[Role, tuple[Role, ...]] = {
 }
 _TEXT_HANDICAP = 0.15  # a control that only sounds like the name still beats a label that spells it
 _PHRASE = 0.86
+_PLAIN_PHRASE = 0.8  # words that their application knows to be no link, such as those of an instruction
 _PHRASE_CLAIM = 0.6
 
 
@@ -61,8 +62,13 @@ def candidates(name: str, role: Role | None, element: Element, screen: Screen) -
     found = _best_fit(name, element)
     if found is None:
         return
-    if found.extent is Extent.WHOLE:
+    if found.extent is Extent.WHOLE and "sentence" in element.groups and role not in TEXTS:
+        if role in (None, Role.LINK):
+            yield Candidate(element, min(found.score, _PLAIN_PHRASE), _PHRASE_CLAIM, whole=False)
+    elif found.extent is Extent.WHOLE:
         confidence = found.score * suits * _trust(element)
+        if "title bar" in element.groups and screen.active and element.window == screen.active.id:
+            confidence = min(confidence, _PLAIN_PHRASE)  # more likely, what it names was not seen
         claim = found.score * suits - _handicap(role, element)
         yield Candidate(element, round(confidence, 3), claim, found.exact and element.source is not Source.DETECTOR)
     elif _is_prose(element, found):
@@ -74,6 +80,22 @@ def candidates(name: str, role: Role | None, element: Element, screen: Screen) -
         confidence = (_PHRASE if telling else found.score) * _trust(element)
         claim = found.score * suits - _handicap(role, element)
         yield Candidate(element, round(confidence, 3), claim, whole=False)
+
+
+def wrapped(name: str, elements: Sequence[Element]) -> Iterator[Element]:
+    """A name that OCR saw on two lines, as under a file's icon, as one element with the box of the first."""
+    spelled = "".join(tokens(name))
+    read = [element for element in elements if element.source is Source.OCR]
+    for first in read:
+        start = "".join(tokens(first.text))
+        if len(start) < 2 or not spelled.startswith(start) or start == spelled:
+            continue
+        for second in read:
+            upper, lower = first.box, second.box
+            aligned = min(abs(upper.center.x - lower.center.x), abs(upper.left - lower.left)) <= upper.height / 2
+            if aligned and -2 <= lower.top - upper.bottom <= 0.8 * upper.height and second.window == first.window:
+                broken = first.text.endswith(("-", "."))
+                yield replace(first, text=first.text.removesuffix("-") + ("" if broken else " ") + second.text)
 
 
 def _best_fit(name: str, element: Element) -> Fit | None:
@@ -94,7 +116,7 @@ def _role_fit(wanted: Role | None, element: Element, *, named: bool) -> float:
     if element.source is Source.PIXELS and role is not Role.ICON:
         # An outline is a weak sign, so it counts only for one who asks for such a control.
         kinds = (Role.CHECKBOX, Role.RADIO) if role is Role.CHECKBOX else (Role.FIELD, Role.PASSWORD, Role.DROPDOWN)
-        return 0.96 if wanted in kinds else 0.0
+        return 0.96 if wanted in kinds and (named or wanted is role or role is Role.CHECKBOX) else 0.0
     if wanted is None or role is wanted or role in _COVERS.get(wanted, ()):
         return 1.0
     if wanted is Role.FIELD and role is Role.DROPDOWN and State.EDITABLE in element.states:
@@ -113,9 +135,9 @@ def _handicap(wanted: Role | None, element: Element) -> float:
     handicap = 0.04 if State.DISABLED in element.states else 0.0
     if element.role in TEXTS and wanted not in TEXTS:
         handicap += _TEXT_HANDICAP + (0.03 if State.EDITABLE in element.states else 0.0)
-    elif element.role is Role.CELL and wanted is None:
+    elif element.role in (Role.CELL, Role.ICON) and wanted is None:
         handicap += 0.03
-    return handicap + (0.1 if "title bar" in element.groups else 0.0)
+    return handicap + (0.2 if "title bar" in element.groups else 0.0)
 
 
 def _trust(element: Element) -> float:
@@ -125,7 +147,7 @@ def _trust(element: Element) -> float:
 
 def _is_prose(element: Element, found: Fit) -> bool:
     """ "Save" in a sentence or a document is that word. In the short label "Save As" it is something else."""
-    return element.role in TEXTS and (found.spare >= 3 or State.EDITABLE in element.states)
+    return element.role in TEXTS and (found.spare >= 3 or State.EDITABLE in element.states or element.text[0].islower())
 
 
 def _phrases(name: str, element: Element, screen: Screen) -> Iterator[Candidate]:
@@ -133,6 +155,7 @@ def _phrases(name: str, element: Element, screen: Screen) -> Iterator[Candidate]
     if not spans:
         yield Candidate(element, _PHRASE_CLAIM, _PHRASE_CLAIM - 0.1, whole=False)  # nothing tells where in it
     window = next((window for window in screen.windows if window.id == element.window), None)
+    plain = element.source is Source.ACCESSIBILITY and State.EDITABLE not in element.states
     for span in spans:
         words = element.words[span.start : span.stop]
         # Of a phrase that wraps, only the part on its first line is sure to be under the middle of its box.
@@ -145,4 +168,4 @@ def _phrases(name: str, element: Element, screen: Screen) -> Iterator[Candidate]
             source=Source.OCR,
             handle=Appearance(screen.pixels, window),
         )
-        yield Candidate(narrowed, _PHRASE, _PHRASE_CLAIM, whole=False)
+        yield Candidate(narrowed, _PLAIN_PHRASE if plain else _PHRASE, _PHRASE_CLAIM, whole=False)

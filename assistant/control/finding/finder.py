@@ -6,14 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from assistant.control.finding.candidates import Candidate
-from assistant.control.finding.matching import as_matches, best
-from assistant.control.finding.relations import by_neighbours
+from assistant.control.finding.matching import as_matches, best, singled_out
 from assistant.core.geometry import Box
 from assistant.core.screen import Element, Role, Screen, Source
 from assistant.core.stop import Stop
 from assistant.core.targets import Match, Target
 from assistant.sight.appearance import Appearance
-from assistant.sight.layout import in_reading_order
 from assistant.sight.protocol import Depth, Hidden, Sight
 from assistant.sight.views import views_of
 
@@ -48,7 +46,7 @@ class Finder:
             screen = self._look(depth)
             return best(target, screen, out_of_view), screen
 
-        if target.name or target.said or not target.picture:
+        if target.name or not target.picture:
             yield attempt(Depth.CONTROLS)
             if target.role in _OFTEN_CLOSED and hidden():
                 yield attempt(Depth.CONTROLS, hidden())
@@ -62,7 +60,7 @@ class Finder:
             if target.name or target.role is Role.ICON:
                 yield attempt(Depth.SHAPES)
         if target.picture:
-            screen = self._look(Depth.WINDOW if target.neighbours else Depth.PIXELS)
+            screen = self._look(Depth.WINDOW if target.neighbours or target.anchor else Depth.PIXELS)
             yield _pictured(target, screen, stop), screen
 
 
@@ -82,7 +80,6 @@ def _pictured(target: Target, screen: Screen, stop: Stop) -> list[Candidate]:
         if view := next((view for view in views if view.uncovered(box) == box), None):
             seen = Appearance(screen.pixels, view.window)
             element = Element("", target.role or Role.ICON, box, score, Source.TEMPLATE, window=view.id, handle=seen)
-            found.append(Candidate(element, score, score))
-    active = [c for c in found if screen.active and c.element.window == screen.active.id]
-    ordered = in_reading_order(active or found, lambda candidate: candidate.element.box)
-    return by_neighbours(ordered, target.neighbours, screen) if ordered else []
+            active = screen.active is not None and view.id == screen.active.id
+            found.append(Candidate(element, score, claim=float(active)))
+    return singled_out(found, target, screen)

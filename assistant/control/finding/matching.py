@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from assistant.control.finding.candidates import TEXTS, Candidate, candidates
+from assistant.control.finding.candidates import TEXTS, Candidate, candidates, wrapped
 from assistant.control.finding.names import fit, tokens
 from assistant.control.finding.relations import by_neighbours, related
 from assistant.core.screen import Element, Screen, Source
@@ -51,7 +51,13 @@ def best(target: Target, screen: Screen, hidden: Sequence[Hidden] = ()) -> list[
 def _described(target: Target, screen: Screen, hidden: Sequence[Hidden]) -> list[Candidate]:
     if not (target.name or target.role or target.anchor):
         return []
-    found = _named(target, screen, hidden)
+    return singled_out(_named(target, screen, hidden), target, screen, hidden)
+
+
+def singled_out(
+    found: Sequence[Candidate], target: Target, screen: Screen, hidden: Sequence[Hidden] = ()
+) -> list[Candidate]:
+    """The candidates that are left by the target's anchor, ordinal and neighbours."""
     if target.relation and target.anchor:
         found = _beside(found, target, screen, hidden)
     else:
@@ -61,7 +67,8 @@ def _described(target: Target, screen: Screen, hidden: Sequence[Hidden]) -> list
 
 def _named(target: Target, screen: Screen, hidden: Sequence[Hidden]) -> list[Candidate]:
     windows = {window.id: window for window in screen.windows}
-    pool = [*((element, None) for element in screen.elements), *((item.element, item.route) for item in hidden)]
+    shown = (*screen.elements, *(e for e in wrapped(target.name, screen.elements) if fit(target.name, e.text)))
+    pool = [*((element, None) for element in shown), *((item.element, item.route) for item in hidden)]
     found = []
     for element, route in pool:
         for candidate in candidates(target.name, target.role, element, screen):

@@ -113,7 +113,7 @@ def _likeness(wanted: Sequence[str], held: Sequence[str]) -> float:
 
 
 def _word_likeness(said: str, shown: str) -> float:
-    if not (said.isalpha() and shown.isalpha()) or min(len(said), len(shown)) < 2:
+    if not (said.isalpha() and shown.isalpha()) or min(len(said), len(shown)) < 3:
         return 0.0
     if abs(len(said) - len(shown)) > 3:
         return 0.0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from assistant.control.finding.candidates import TEXTS, Candidate
 from assistant.core.geometry import Box
@@ -13,6 +14,7 @@ from assistant.core.text import fold
 from assistant.sight.layout import distance, overlap, same_column, same_row
 
 _UNSURE = 0.7
+_PARTLY_NAMED = 0.88  # "Alice" will do for the row of Alice Smith
 _OFF_LINE = 10_000  # anything in line with the anchor is nearer than anything that is not
 
 
@@ -28,10 +30,15 @@ def related(found: Sequence[Candidate], relation: Relation, anchor: Candidate, s
     ]
     if not costs:
         return []
+    kinship = [_kinship(candidate.element, anchor.element) for _, candidate in costs]
+    kin = [entry for entry, shared in zip(costs, kinship, strict=True) if shared == max(kinship)]
+    # In one card or row of the tree with the anchor, while its like are not: that settles it, wherever it is drawn.
+    if relation is Relation.NEXT_TO and len(kin) == 1 < len(costs) and min(kinship):
+        costs = [(0.0, kin[0][1])]
     least = min(cost for cost, _ in costs)
     nearest = [candidate for cost, candidate in costs if cost <= least + 4]
     doubtful = least >= _OFF_LINE and not all(_belongs(c.element, relation, anchor.element, screen) for c in nearest)
-    ceiling = min(anchor.confidence, _UNSURE if doubtful else 1.0)
+    ceiling = min(anchor.confidence if anchor.whole else _PARTLY_NAMED, _UNSURE if doubtful else 1.0)
     return [replace(candidate, confidence=min(candidate.confidence, ceiling)) for candidate in nearest]
 
 
@@ -45,6 +52,11 @@ def by_neighbours(found: Sequence[Candidate], neighbours: Sequence[str], screen:
             nearest = min(range(len(found)), key=costs.__getitem__)
             votes[nearest] += len(neighbours) if costs[nearest] < _OFF_LINE else 1
     return [candidate for candidate, count in zip(found, votes, strict=True) if count == max(votes)]
+
+
+def _kinship(one: Element, other: Element) -> int:
+    """How deep their nearest common ancestor lies; 0 without a tree."""
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one.path, other.path, strict=False)))
 
 
 def _cost(box: Box, relation: Relation, anchor: Box) -> float | None:

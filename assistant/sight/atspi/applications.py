@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from assistant.core.windows import Window
 from assistant.sight.atspi.bus import REGISTRY, Bus, Ref
+from assistant.sight.atspi.details import SCREEN, WINDOW, Details
+from assistant.sight.atspi.nodes import Node
 from assistant.sight.atspi.placement import Placement
-from assistant.sight.atspi.tree import SCREEN, WINDOW, Node, Walk
 from assistant.sight.atspi.vocabulary import Is
 
 _STRANGER_SECONDS = 0.15
@@ -85,7 +86,7 @@ class Applications:
 
         async def read(ref: Ref) -> Top:
             bits, name, box = await asyncio.gather(
-                bus.states(ref), bus.get(ref, "Accessible.Name"), Walk(bus, origin).extents(ref)
+                bus.states(ref), bus.get(ref, "Accessible.Name"), Details(bus, origin).extents(ref)
             )
             return Top(Node(ref, bits=bits, name=name or "", box=box), origin)
 

@@ -11,6 +11,7 @@ from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
 from assistant.core.errors import Unavailable
+from assistant.core.geometry import Point
 
 _PROPERTIES = "org.freedesktop.DBus.Properties"
 _EVENTS = (
@@ -42,6 +43,7 @@ class Bus:
         self.changes: Counter[str] = Counter()  # events seen from each application
         self.arrivals = 0  # changes to the list of applications
         self.last_focused: dict[str, Ref] = {}
+        self.displaced: dict[Ref, Point] = {}  # nodes that are not where they say, and by how much
         self._connection = connection
         self._slots: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(_IN_FLIGHT))
         self._pids: dict[str, int | None] = {}

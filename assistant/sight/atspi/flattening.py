@@ -11,14 +11,17 @@ from assistant.core.text import fold
 from assistant.core.windows import Window
 from assistant.sight.atspi.applications import Top
 from assistant.sight.atspi.bus import Ref
+from assistant.sight.atspi.details import INPUTS
+from assistant.sight.atspi.nodes import Node
 from assistant.sight.atspi.placement import Placement
-from assistant.sight.atspi.tree import Node
-from assistant.sight.atspi.vocabulary import GROUPS, MENUS, NAMED_GROUPS, SCROLLING, Is, Kind, states_of
+from assistant.sight.atspi.vocabulary import GROUPS, MENUS, NAMED_GROUPS, Is, Kind, states_of
+from assistant.sight.layout import distance
 from assistant.sight.protocol import Hidden
 
 _OPENERS = (Role.MENU, Role.MENU_ITEM, Role.DROPDOWN)
 _CONTAINERS = (Role.ITEM, Role.CELL, Role.HEADING, Role.TEXT)
 _THINNEST = 3
+_BY_MARKUP = 0.9  # the confidence of a name that was made from a class or a file's name
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +42,8 @@ class Frame:
 class Handle:
     ref: Ref
     frame: Frame
-    own: Box  # its box as the application last gave it
     name: str
+    scrollers: tuple[Ref, ...] = ()  # what may cut it off
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,7 @@ class _Context:
     clip: Box
     window: int
     groups: tuple[str, ...] = ()
+    scrollers: tuple[Ref, ...] = ()
     openers: tuple[Element, ...] = ()
     holder: Element | None = None  # the nearest element above
 
@@ -57,31 +61,33 @@ class Flattening:
         self.shown: list[Element] = []
         self.hidden: list[Hidden] = []
         self._frame, self._popups = Frame.of(top, window), popups
-        for child in top.node.children:
-            self._add(child, _Context(window.frame or window.box, window.id))
+        for number, child in enumerate(top.node.children):
+            self._add(child, (number,), _Context(window.frame or window.box, window.id))
 
-    def _add(self, node: Node, context: _Context) -> None:
+    def _add(self, node: Node, path: tuple[int, ...], context: _Context) -> None:
         box = self._frame.placement.place(node.box)
         role = _role(node, context)
         if node.showing and context.openers and (popup := self._popup_holding(box)):
-            context = replace(context, clip=popup.box, window=popup.id)
+            context = replace(context, clip=popup.box, window=popup.id, scrollers=())
         if node.kind == Kind.DIALOG and node.showing:
             self.shown = [element for element in self.shown if not box.contains(element.box.center)]
-        if role and (element := self._element(node, role, box, context)):
+        if role and (element := self._element(node, role, box, path, context)):
             element = self._file(node, element, context)
             opens = role in _OPENERS or node.kind == Kind.TOGGLE_BUTTON
             openers = (*context.openers, element) if opens else context.openers
-            context = replace(context, holder=element, openers=openers)
-        if node.kind in SCROLLING and box.area:
-            context = replace(context, clip=context.clip.intersection(box))
+            context = replace(context, holder=element, openers=openers, scrollers=() if opens else context.scrollers)
+        if node.scrolls and box.area:
+            context = replace(context, clip=context.clip.intersection(box), scrollers=(*context.scrollers, node.ref))
         if groups := _groups(node):
             context = replace(context, groups=context.groups + groups)
-        for child in node.children:
-            self._add(child, context)
+        for number, child in enumerate(node.children):
+            self._add(child, (*path, number), context)
 
-    def _element(self, node: Node, role: Role, box: Box, context: _Context) -> Element | None:
+    def _element(self, node: Node, role: Role, box: Box, path: tuple[int, ...], context: _Context) -> Element | None:
         holder = context.holder
-        text = " ".join(node.name.split()) or ("" if role is Role.FIELD else _inner_text(node, role))
+        text = " ".join(node.name.split()) or ("" if role in INPUTS else _inner_text(node, role))
+        if role in INPUTS and text in context.groups and "page" not in context.groups:
+            text = ""  # Qt names an unlabelled input after the group that it is in
         if holder and holder.role is Role.DROPDOWN and role in (Role.FIELD, Role.CHECKBOX, Role.BUTTON):
             return None  # the parts of one drop-down
         if role in _CONTAINERS and not text:
@@ -94,15 +100,17 @@ class Flattening:
         states = states_of(node.kind, node.bits)
         if role is Role.DROPDOWN and any(child.role is Role.FIELD for child in node.children):
             states |= {State.EDITABLE}
-        handle = Handle(node.ref, self._frame, node.box, node.name)
+        handle = Handle(node.ref, self._frame, node.name, context.scrollers)
         return Element(
             text,
             role,
             box,
+            _BY_MARKUP if node.named_by_markup and text else 1.0,
             states=states,
             value=node.value,
             window=context.window,
-            groups=context.groups,
+            groups=(*context.groups, "sentence") if role is Role.TEXT and _runs_on(node) else context.groups,
+            path=path,
             handle=handle,
         )
 
@@ -116,7 +124,9 @@ class Flattening:
         return element
 
     def _popup_holding(self, box: Box) -> Window | None:
-        return next((popup for popup in self._popups if box.area and popup.box.contains(box.center)), None)
+        return next(
+            (popup for popup in self._popups if 0 < box.area == popup.box.grown(2).intersection(box).area), None
+        )
 
 
 def _role(node: Node, context: _Context) -> Role | None:
@@ -130,6 +140,9 @@ def _role(node: Node, context: _Context) -> Role | None:
         return Role.MENU_ITEM if above in MENUS and node.name and not in_dropdown else None
     if role in (Role.MENU_ITEM, Role.ITEM, Role.CELL) and (in_dropdown or above == Kind.LIST_BOX):
         return Role.OPTION
+    if node.clickable:
+        worded = (node.name and not node.named_by_markup) or any(c.kind == Kind.STATIC for c in node.children)
+        return Role.ICON if not worded else Role.LINK if _runs_on(node) else Role.ITEM
     if role is Role.ICON and node.bits & Is.SELECTABLE:
         return Role.ITEM
     if role is Role.ITEM and "page" in context.groups and node.kind == Kind.LIST_ITEM:
@@ -137,9 +150,20 @@ def _role(node: Node, context: _Context) -> Role | None:
     return role
 
 
+def _runs_on(node: Node) -> bool:
+    """Whether words run straight into it or on from it, as they do around a bold name in a sentence."""
+    if node.parent is None or not (node.kind == Kind.STATIC or node.clickable) or len(node.parent.children) > 200:
+        return False
+    siblings = node.parent.children
+    index = siblings.index(node)
+    beside = (*siblings[max(0, index - 1) : index], *siblings[index + 1 : index + 2])
+    words = (s.name.split() for s in beside if s.kind == Kind.STATIC and distance(s.box, node.box) <= 2)
+    return sum(map(len, words)) >= (1 if node.clickable else 3)
+
+
 def _inner_text(node: Node, role: Role) -> str:
     """The labels inside a control that has no name of its own."""
-    if role in (Role.TEXT, Role.DROPDOWN, Role.TAB, Role.CELL):
+    if role in (Role.TEXT, Role.TAB, Role.CELL):
         return ""
     parts = (child.name or _inner_text(child, role) for child in node.children if child.role in (None, Role.TEXT))
     return " ".join(" ".join(parts).split())

@@ -8,20 +8,24 @@ import logging
 import threading
 import time
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import TypeVar
 
 from assistant.core.errors import Unavailable
+from assistant.core.geometry import Box
 from assistant.core.screen import Element, Focus, Role, State
 from assistant.core.stop import Stop
 from assistant.core.windows import Window
 from assistant.sight.accessibility import READ_SECONDS
 from assistant.sight.atspi.applications import Applications, Top
 from assistant.sight.atspi.bus import REGISTRY, Bus, Ref
+from assistant.sight.atspi.details import Details
 from assistant.sight.atspi.flattening import Flattening, Frame, Handle
+from assistant.sight.atspi.nodes import Node
 from assistant.sight.atspi.placement import Placement
-from assistant.sight.atspi.tree import Node, Walk, find_focused
-from assistant.sight.atspi.vocabulary import ROLES, Is, states_of
+from assistant.sight.atspi.tree import Walk, find_focused
+from assistant.sight.atspi.vocabulary import ROLES, Is, Kind, states_of
 from assistant.sight.protocol import Hidden
 
 T = TypeVar("T")
@@ -31,6 +35,23 @@ _RETRY_SECONDS = 5.0  # before a bus that was not there is tried again
 _HIDDEN_SECONDS = 3.0
 _LONGEST_FOCUSED_TEXT = 1_000_000
 _SCROLL_ANYWHERE = 6
+_REUSED = (
+    Role.BUTTON,
+    Role.LINK,
+    Role.ITEM,
+    Role.CELL,
+    Role.OPTION,
+    Role.MENU_ITEM,
+    Role.TEXT,
+)  # renamed, it is another
+
+
+@dataclass(frozen=True, slots=True)
+class _Focused:
+    window: Window
+    frame: Frame
+    ref: Ref | None
+    changes: int  # the application's count of events at the time
 
 
 class AtSpi:
@@ -43,7 +64,7 @@ class AtSpi:
         self._connection: tuple[Bus, Applications] | None = None
         self._retry_at = 0.0
         self._hung: dict[str, asyncio.Task[object]] = {}  # each with a question that it has yet to answer
-        self._focused: dict[int, tuple[int, Ref | None]] = {}  # by window, with the count of changes when sought
+        self._focused: dict[int, _Focused] = {}
 
     def check(self) -> None:
         async def connect() -> None:
@@ -72,16 +93,15 @@ class AtSpi:
 
     def focus(self, window: Window) -> Focus | None:
         async def ask(bus: Bus, applications: Applications) -> Focus | None:
-            tops = await applications.tops(window)
-            if not tops or not (ref := await self._focused_ref(bus, tops[0].node.ref, window)):
+            if not (found := await self._focused_in(bus, applications, window)):
                 return None
-            node = await _read_node(bus, tops[0].origin, ref)
-            frame = Frame.of(tops[0], window)
+            frame, ref = found
+            node = await _read_node(bus, frame.origin, ref)
             box = frame.placement.place(node.box)
             states = states_of(node.kind, node.bits)
             editable = node.bits & Is.EDITABLE and node.role in (None, Role.TEXT, Role.HEADING)
             role = Role.FIELD if editable else node.role or Role.TEXT
-            handle = Handle(ref, frame, node.box, node.name)
+            handle = Handle(ref, frame, node.name)
             element = Element(node.name, role, box, states=states, value=node.value, window=window.id, handle=handle)
             readable = role is not Role.PASSWORD and (node.bits & Is.EDITABLE or role in (Role.FIELD, Role.TERMINAL))
             return await _with_text(bus, ref, element) if readable else Focus(element)
@@ -94,20 +114,17 @@ class AtSpi:
 
         async def ask(bus: Bus, _: Applications) -> Element | None:
             frame = handle.frame
-            node, top = await asyncio.gather(
-                _read_node(bus, frame.origin, handle.ref), Walk(bus, frame.origin).extents(frame.top)
-            )
+            extents = asyncio.gather(*map(Details(bus, frame.origin).extents, (frame.top, *handle.scrollers)))
+            node, (top, *scrollers) = await asyncio.gather(_read_node(bus, frame.origin, handle.ref), extents)
             if not node.showing or not node.box.area:
                 return None
-            if handle.name and node.name and node.name != handle.name and element.role is not Role.DROPDOWN:
-                return None  # lists reuse their rows
+            if handle.name and node.name and node.name != handle.name and element.role in _REUSED:
+                return None
             # An open menu's items count from the window whose menu it is, and close if that moves.
             placement = Placement.fitting(top, window) if window.id == frame.window else frame.placement
-            box = placement.place(node.box)
-            if node.box == handle.own and box.intersection(element.box) == element.box:
-                box = element.box  # still clipped or narrowed as it was
+            box = placement.place(reduce(Box.intersection, scrollers, node.box))
             states = states_of(node.kind, node.bits) | (element.states & {State.EDITABLE})
-            return replace(element, box=box, states=states, value=node.value, handle=replace(handle, own=node.box))
+            return replace(element, box=box, states=states, value=node.value) if box.area else None
 
         return self._ask(ask, window)
 
@@ -151,17 +168,27 @@ class AtSpi:
         self._ask(ask, window, stop, _HIDDEN_SECONDS if hidden else READ_SECONDS)
         return [Flattening(top, shown, popups) for top, shown in found]
 
-    async def _focused_ref(self, bus: Bus, top: Ref, window: Window) -> Ref | None:
-        changes = bus.changes[top.application]
-        when, known = self._focused.get(window.id, (-1, None))
-        for ref in filter(None, (bus.last_focused.get(top.application), known)):
-            if await bus.states(ref) & Is.FOCUSED and await bus.call(ref, "Accessible.GetRole") in ROLES:
-                return ref
-        if when == changes and known is None:
+    async def _focused_in(self, bus: Bus, applications: Applications, window: Window) -> tuple[Frame, Ref] | None:
+        known = self._focused.get(window.id)
+        if known and (known.window.box, known.window.pid) == (window.box, window.pid):
+            frame = known.frame
+        elif tops := await applications.tops(window):
+            frame = Frame.of(tops[0], window)
+        else:
             return None
-        found = await find_focused(bus, top, set())
-        self._focused[window.id] = (changes, found)
-        return found
+        application = frame.top.application
+        last = known.ref if known else None
+        for ref in dict.fromkeys(filter(None, (bus.last_focused.get(application), last))):
+            bits, kind = await asyncio.gather(bus.states(ref), bus.call(ref, "Accessible.GetRole"))
+            # A page, or a tab, may call itself focused while a control inside it has the keys.
+            unchallenged = known and ref == last and known.changes == bus.changes[application]
+            if bits & Is.FOCUSED and (unchallenged or (kind in ROLES and kind != Kind.PAGE_TAB)):
+                self._focused[window.id] = _Focused(window, frame, ref, bus.changes[application])
+                return frame, ref
+        changes = bus.changes[application]
+        found = await find_focused(bus, frame.top, set())
+        self._focused[window.id] = _Focused(window, frame, found[0] if found else None, changes)
+        return (frame, found[0]) if found else None
 
     def _ask(
         self,
@@ -217,7 +244,7 @@ class AtSpi:
 async def _read_node(bus: Bus, origin: int, ref: Ref) -> Node:
     bits, kind = await asyncio.gather(bus.states(ref), bus.call(ref, "Accessible.GetRole"))
     node = Node(ref, kind=kind or 0, bits=bits)
-    await Walk(bus, origin).describe(node)
+    await Details(bus, origin).describe(node)
     return node
 
 

@@ -14,6 +14,7 @@ class Is:
     ENABLED = 1 << 8
     EXPANDABLE = 1 << 9
     EXPANDED = 1 << 10
+    FOCUSABLE = 1 << 11
     FOCUSED = 1 << 12
     MULTILINE = 1 << 17
     PRESSED = 1 << 20
@@ -23,6 +24,7 @@ class Is:
     SHOWING = 1 << 25
     VISIBLE = 1 << 30
     DEFAULT = 1 << 39
+    READ_ONLY = 1 << 43
 
 
 class Kind:
@@ -53,13 +55,13 @@ class Kind:
     PUSH_BUTTON = 43
     RADIO_BUTTON = 44
     RADIO_MENU_ITEM = 45
+    ROOT_PANE = 46
     ROW_HEADER = 47
     SCROLL_BAR = 48
     SCROLL_PANE = 49
     SEPARATOR = 50
     SLIDER = 51
     SPIN_BUTTON = 52
-    STATUS_BAR = 54
     TABLE = 55
     TABLE_CELL = 56
     TABLE_COLUMN_HEADER = 57
@@ -83,6 +85,7 @@ class Kind:
     DOCUMENT_WEB = 95
     LIST_BOX = 98
     GROUPING = 99
+    ARTICLE = 109
     LANDMARK = 110
     STATIC = 116
     PUSH_BUTTON_MENU = 129
@@ -90,7 +93,7 @@ class Kind:
 
 
 _ROLES = {
-    Role.TEXT: (Kind.LABEL, Kind.STATIC, Kind.PARAGRAPH, Kind.SECTION, Kind.CAPTION, Kind.TEXT, Kind.STATUS_BAR),
+    Role.TEXT: (Kind.LABEL, Kind.STATIC, Kind.PARAGRAPH, Kind.SECTION, Kind.CAPTION, Kind.TEXT, Kind.ARTICLE),
     Role.HEADING: (Kind.HEADING,),
     Role.BUTTON: (Kind.PUSH_BUTTON, Kind.PUSH_BUTTON_MENU),
     Role.LINK: (Kind.LINK,),
@@ -148,6 +151,7 @@ def states_of(kind: int, bits: int) -> frozenset[State]:
         states.add(State.CHECKED)
     if bits & (Is.EXPANDABLE | Is.COLLAPSED) and not bits & Is.EXPANDED:
         states.add(State.COLLAPSED)
-    if not bits & (Is.ENABLED | Is.SENSITIVE):
+    read_only = bits & Is.READ_ONLY and bits & Is.FOCUSABLE  # Chromium does not call such a field enabled
+    if not (bits & (Is.ENABLED | Is.SENSITIVE) or read_only):
         states.add(State.DISABLED)
     return frozenset(states)

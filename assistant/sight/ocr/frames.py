@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
@@ -9,7 +11,13 @@ from assistant.core.geometry import Box
 from assistant.sight.ocr.ink import Grey
 
 
-def find_frames(edges: Grey) -> list[Box]:
+@dataclass(frozen=True, slots=True)
+class Frame:
+    box: Box
+    arrow: bool  # one that points down stands at its right end
+
+
+def find_frames(grey: Grey, edges: Grey) -> list[Frame]:
     """The insides of closed, roughly rectangular outlines."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(1 - edges, connectivity=4)
     widths, heights, areas = stats[:, 2], stats[:, 3], stats[:, 4]
@@ -21,5 +29,20 @@ def find_frames(edges: Grey) -> list[Box]:
         sides = (own[1], own[-2], own[:, 1], own[:, -2])
         top, bottom, left, right = (np.count_nonzero(side) / len(side) for side in sides)
         if min(top, bottom) > 0.65 and min(left, right) > (0.25 if width > 2 * height else 0.65):
-            frames.append(Box(x, y, x + width, y + height))
+            box = Box(x, y, x + width, y + height)
+            frames.append(Frame(box, 14 <= height <= 100 and width > 1.5 * height and _ends_in_arrow(grey, box)))
     return frames
+
+
+def _ends_in_arrow(grey: Grey, frame: Box) -> bool:
+    end = grey[frame.top + 3 : frame.bottom - 3, frame.right - frame.height * 3 // 2 : frame.right - 2].astype(np.int16)
+    ink = np.abs(end - np.median(end, axis=1, keepdims=True)) > 50
+    columns = np.flatnonzero(ink.any(axis=0))
+    if not columns.size:
+        return False
+    _, labels = cv2.connectedComponents(ink.view(np.uint8))
+    last = labels == labels[:, columns[-1]].max()
+    last = last[:, last.any(axis=0)]
+    spans = [np.ptp(np.flatnonzero(row)) + 1 for row in last if row.any()]
+    narrows = max(spans[:3]) >= 0.75 * last.shape[1] and spans[-1] <= 0.45 * last.shape[1]
+    return bool(narrows and len(spans) >= 3 and last.shape[1] >= 1.25 * len(spans))

@@ -37,15 +37,16 @@ def find_ink(grey: Grey) -> Ink:
     _, labels, stats, _ = cv2.connectedComponentsWithStatsWithAlgorithm(edges, 8, cv2.CV_32S, cv2.CCL_BBDT)
     glyphs: list[Span] = []
     scraps: list[Span] = []
-    for label, (x, y, width, height, area) in enumerate(stats[1:].tolist(), start=1):
-        if area < 3 or (uneven and rough[(y + height // 2) // _TILE, (x + width // 2) // _TILE] and height < _TILE):
+    for label, (x, y, width, height, count) in enumerate(stats[1:].tolist(), start=1):
+        if count < 3 or (uneven and rough[(y + height // 2) // _TILE, (x + width // 2) // _TILE] and height < _TILE):
             continue
         if (width <= 4 and height > 48) or (height <= 3 and width > 40):
             continue
         if height >= 17 and width >= 17:
-            own = labels[y : y + height, x : x + width] == label
+            area = np.s_[y : y + height, x : x + width]
+            own = labels[area] == label
             if height > _TALLEST_GLYPH or _is_border(own):
-                scraps += _beside_rules(own.view(np.uint8), x, y)
+                scraps += _beside_rules(own.view(np.uint8), across[area], down[area], x, y)
                 continue
         glyphs.append((x, y, x + width, y + height))
     return Ink(edges, glyphs, scraps, uneven)
@@ -61,18 +62,27 @@ def _is_border(own: Grey) -> bool:
     if width >= 1.5 * height:
         return max(top, bottom) > 0.7 or inside < 0.04
     left, right = (np.count_nonzero(band.any(axis=1)) / height for band in (own[:, :2], own[:, -2:]))
-    return min(top, bottom, left, right) > 0.66 and width >= 0.9 * height
+    # A bold O is as hollow as a small button, but not as square: in its corners, or in its proportions.
+    reach = max(2, min(height, width) // 8)
+    corners = own[:reach, :reach], own[:reach, -reach:], own[-reach:, :reach], own[-reach:, -reach:]
+    return min(top, bottom, left, right) > 0.66 and (width >= 0.9 * height or all(map(np.any, corners)))
 
 
-def _beside_rules(own: Grey, x: int, y: int) -> list[Span]:
+def _beside_rules(own: Grey, across: Grey, down: Grey, x: int, y: int) -> list[Span]:
+    """What is left of an outline without its straight lines. Along those, unlike in a word, nothing changes."""
     rules = np.zeros_like(own)
-    for shape in ((1, _RULE), (_RULE, 1)):
-        rules |= cv2.morphologyEx(own, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+    for along, shape in ((across, (1, _RULE)), (down, (_RULE, 1))):
+        rules |= cv2.morphologyEx(own & (along <= _CONTRAST), cv2.MORPH_OPEN, np.ones(shape, np.uint8))
     rest = own - rules
     if cv2.countNonZero(rest) < 40:
         return []
     spans = map(cv2.boundingRect, cv2.findContours(rest, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
-    return [(x + a, y + b, x + a + w, y + b + h) for a, b, w, h in spans if 6 <= h <= 48 and w >= 4]
+    height, width = own.shape
+    return [
+        (x + a, y + b, x + a + w, y + b + h)
+        for a, b, w, h in spans
+        if 6 <= h <= 48 and w >= 4 and (w > 1.5 * h or (a > 1 and a + w < width - 1 and h < 0.7 * height))
+    ]
 
 
 def _uneven(across: Grey, edges: Grey) -> tuple[list[Box], Grey]:

@@ -16,7 +16,7 @@ from assistant.core.geometry import Box
 from assistant.sight.ocr.ink import Grey
 from assistant.sight.runtime import THREADS, open_model
 
-_HEIGHT = 48  # of a line, as the recogniser takes it
+HEIGHT = 48  # of a line, as the recogniser takes it
 _DETECTOR_SCALE = 0.7  # below this, it loses text of the usual size
 _DETECTOR_SIDE = 2000
 _loading = threading.Lock()
@@ -29,13 +29,13 @@ class Letter:
     confidence: float
 
 
-def recognise(line: Grey, squeeze: float) -> list[Letter]:
-    """The letters of one line. Time goes by width, and the network reads narrow type well: hence `squeeze`."""
+def recognise(line: Grey, stretch: float) -> list[Letter]:
+    """The letters of one line, which is `stretch` times as wide when the network sees it."""
     session, alphabet = load_recogniser()
     height, width = line.shape
-    steps = max(3, round(width * _HEIGHT / height * squeeze / 8))
-    shrinks = height > _HEIGHT
-    sized = cv2.resize(line, (steps * 8, _HEIGHT), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
+    steps = max(3, round(width * stretch / 8))
+    shrinks = height > HEIGHT
+    sized = cv2.resize(line, (steps * 8, HEIGHT), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
     plane = sized.astype(np.float32) / 127.5 - 1
     odds = session.run(None, {"x": np.stack([plane] * 3)[np.newaxis]})[0][0]
     best = odds.argmax(axis=1)

@@ -17,18 +17,18 @@ import numpy as np
 
 from assistant.core.geometry import Box
 from assistant.core.stop import Stop
-from assistant.sight.ocr.frames import find_frames
+from assistant.sight.ocr.frames import Frame, find_frames
 from assistant.sight.ocr.ink import Grey, find_ink
 from assistant.sight.ocr.lines import Line, lines_of
-from assistant.sight.ocr.models import Letter, detect, recognise
+from assistant.sight.ocr.models import HEIGHT, Letter, detect, recognise
 from assistant.sight.ocr.rows import Row, find_rows
 from assistant.sight.runtime import THREADS
 
 T = TypeVar("T")
 Letters: TypeAlias = tuple[Letter, ...]
 
-_SQUEEZE = 0.6
-_SURE = 0.8  # a squeezed word with a letter below this is read again at full width
+_PROSE_WIDTH, _LABEL_WIDTH = 15, 21  # what a width equal to the height of a small letter is stretched to
+_SURE = 0.6  # a narrowed run with a letter below this is read again at full width
 _LONGEST_RUN = 60  # in heights of its row; the recogniser slows down on more
 _LARGEST_SIGN = 72
 
@@ -36,11 +36,12 @@ _LARGEST_SIGN = 72
 @dataclass(frozen=True, slots=True)
 class Reading:
     lines: tuple[Line, ...]
-    frames: tuple[Box, ...]
+    frames: tuple[Frame, ...]
     shapes: tuple[Box, ...]  # ink that is no text
 
     def moved(self, dx: int, dy: int) -> Reading:
-        frames, shapes = (tuple(box.moved(dx, dy) for box in boxes) for boxes in (self.frames, self.shapes))
+        frames = tuple(Frame(frame.box.moved(dx, dy), frame.arrow) for frame in self.frames)
+        shapes = tuple(box.moved(dx, dy) for box in self.shapes)
         return Reading(tuple(line.moved(dx, dy) for line in self.lines), frames, shapes)
 
 
@@ -66,7 +67,8 @@ class _Memory(Generic[T]):
 
 class Reader:
     def __init__(self) -> None:
-        self._chunks = _Memory[Letters](30_000)
+        self._rows = _Memory[list[Letters]](5_000)
+        self._words = _Memory[Letters](20_000)
         self._detections = _Memory[list[Box]](64)
 
     def read(self, grey: Grey, stop: Stop) -> Reading:
@@ -77,16 +79,17 @@ class Reader:
         for area in ink.uneven:
             stop.check()
             rows, lone = self._with_detected(grey, area, rows, lone)
-        signs = [Row(box, (box,)) for box in lone if box.width >= 3 and max(box.width, box.height) <= _LARGEST_SIGN]
+        signs = [Row.of(box) for box in lone if box.width >= 3 and max(box.width, box.height) <= _LARGEST_SIGN]
 
-        def read_row(row: Row) -> list[Line]:
+        def read_row(row: Row) -> tuple[list[Line], list[Box]]:
             stop.check()
             return lines_of(row, self._letters(grey, row, stop))
 
         with ThreadPoolExecutor(THREADS, "ocr") as pool:
             read = list(pool.map(read_row, [*rows, *signs]))
-        unread = [row.box for row, lines in zip(rows, read, strict=False) if not lines]
-        return Reading(tuple(line for lines in read for line in lines), tuple(find_frames(ink.edges)), (*lone, *unread))
+        lines = tuple(line for found, _ in read for line in found)
+        shapes = (*lone, *(icon for _, icons in read[: len(rows)] for icon in icons))
+        return Reading(lines, tuple(find_frames(grey, ink.edges)), shapes)
 
     def _with_detected(self, grey: Grey, area: Box, rows: list[Row], lone: list[Box]) -> tuple[list[Row], list[Box]]:
         """On uneven ground the network's word on where text is replaces ours."""
@@ -97,19 +100,31 @@ class Reader:
         rows = [row for row in rows if area.intersection(row.box) != row.box]
         for box in (box.moved(area.left, area.top).grown(-box.height // 8) for box in found):
             if box.area and not any(row.box.contains(box.center) for row in rows):
-                rows.append(Row(box, (box,)))
+                rows.append(Row.of(box))
         return rows, [box for box in lone if not area.contains(box.center)]
 
     def _letters(self, grey: Grey, row: Row, stop: Stop) -> list[Letters]:
         """The letters of each chunk, counted from its left edge."""
+        whole = _fingerprint(grey, row.box), len(row.chunks)
+        if remembered := self._rows.get(whole):
+            return remembered
         gaps = [after.left - before.right for before, after in pairwise(row.chunks)]
         keys = [(_fingerprint(grey, chunk), gap) for chunk, gap in zip(row.chunks, [*gaps, None], strict=True)]
-        known = [self._chunks.get(key) for key in keys]
+        known = [self._words.get(key) for key in keys]
+        letters = [found or () for found in known]
         for run in _unknown_runs(row, known):
             stop.check()
-            for index, letters in zip(run, _read_run(grey, row, run), strict=False):
-                known[index] = self._chunks.put(keys[index], letters)
-        return [letters or () for letters in known]
+            letters[run.start : run.stop] = _read_run(grey, row, run)
+            for index in run:
+                # Only between spaces is it sure which letters are a chunk's own.
+                begins = index == 0 or _ends_word(letters[index - 1])
+                if begins and len(letters[index]) > 2 and (index == len(gaps) or _ends_word(letters[index])):
+                    self._words.put(keys[index], letters[index])
+        return self._rows.put(whole, letters)
+
+
+def _ends_word(letters: Letters) -> bool:
+    return bool(letters) and letters[-1].text == " "
 
 
 def _unknown_runs(row: Row, known: Sequence[Letters | None]) -> Iterator[range]:
@@ -136,11 +151,15 @@ def _read_run(grey: Grey, row: Row, run: range) -> list[Letters]:
     following = row.chunks[run.stop : run.stop + 1]
     right = min(following[0].right, following[0].left + row.box.height) if following else chunks[-1].right
     strip, left = _strip(grey, Box(chunks[0].left, row.box.top, right, row.box.bottom))
-    wide = right - chunks[0].left > 2 * row.box.height
-    letters = recognise(strip, _SQUEEZE if wide else 0.85)
+    # Time goes by width, and the network reads narrow type well, so a line is stretched less across than upwards.
+    natural = HEIGHT / len(strip)
+    # A label is given more room than prose: it costs little, and is what gets clicked.
+    prose = right - chunks[0].left > 12 * row.box.height
+    stretch = min(natural, (_PROSE_WIDTH if prose else _LABEL_WIDTH) / _x_height(strip))
+    letters = recognise(strip, stretch)
     marks = [letter.confidence for letter in letters if letter.text != " "]
-    if wide and marks and min(marks) < _SURE < np.mean(marks) + 0.15 and len(marks) < 40:
-        letters = recognise(strip, 0.95)
+    if stretch < natural * 0.8 and marks and min(marks) < _SURE and max(marks) > 0.9:
+        letters = recognise(strip, natural)
     cuts = [(before.right + after.left) / 2 for before, after in pairwise((*chunks, *following))]
     shares: list[list[Letter]] = [[] for _ in range(len(cuts) + 1)]
     index = 0
@@ -152,6 +171,12 @@ def _read_run(grey: Grey, row: Row, run: range) -> list[Letters]:
         tuple(Letter(letter.text, left + letter.x - chunk.left, letter.confidence) for letter in share)
         for chunk, share in zip(chunks, shares, strict=False)
     ]
+
+
+def _x_height(strip: Grey) -> int:
+    """The height of the band that most strokes cross."""
+    strokes = cv2.absdiff(strip[:, 1:], strip[:, :-1]).sum(axis=1)
+    return max(4, int(np.count_nonzero(strokes > 0.5 * strokes.max())))
 
 
 def _strip(grey: Grey, box: Box) -> tuple[Grey, int]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from statistics import median
+from statistics import median, median_low
 
 import numpy as np
 
@@ -18,6 +18,11 @@ _SMALL = 6  # lower than this is a dot, a dash or an accent
 class Row:
     box: Box
     chunks: tuple[Box, ...]  # runs of glyphs between gaps: words, more or less
+    baseline: int
+
+    @classmethod
+    def of(cls, box: Box) -> Row:
+        return cls(box, (box,), box.bottom)
 
 
 @dataclass(slots=True)
@@ -38,12 +43,11 @@ def find_rows(ink: Ink) -> tuple[list[Row], list[Box]]:
     rows: list[Row] = []
     lone = _stacked_marks(strays)
     for group in groups:
-        for chunks in _split_at_icons(group, lone, scraps):
-            box = _bounds([chunk.edges for chunk in chunks])
-            if len(chunks) == 1 and box.width < 1.25 * box.height:
-                lone.append(box)
+        for row in _split(group, ink, lone, scraps):
+            if len(row.chunks) == 1 and row.box.width < 1.25 * row.box.height:
+                lone.append(row.box)
             else:
-                rows.append(Row(box, tuple(chunks)))
+                rows.append(row)
     return rows, lone
 
 
@@ -61,7 +65,8 @@ def _gather(glyphs: list[Span]) -> list[list[Span]]:
             shared = min(bottom, row.bottom) - max(top, row.top)
             gap = left - row.right
             alike = gap < 2 or (height <= 2.2 * tall and tall <= 2.6 * height)
-            if alike and gap <= 1.25 * max(tall, height) and shared >= 0.5 * min(tall, height):
+            comma = height < tall / 2 and gap < tall / 3 and shared >= height / 4 and len(row.glyphs) > 1
+            if comma or (alike and gap <= 1.25 * max(tall, height) and shared >= 0.5 * min(tall, height)):
                 row.top, row.right, row.bottom = min(row.top, top), max(row.right, right), max(row.bottom, bottom)
                 break
         else:
@@ -120,31 +125,33 @@ def _stacked_marks(strays: list[Span]) -> list[Box]:
     return signs
 
 
-def _split_at_icons(group: list[Span], lone: list[Box], scraps: set[Span]) -> Iterator[list[Box]]:
-    usual = median(bottom - top for _, top, _, bottom in group if bottom - top >= _SMALL - 1)
-    chunks = _chunks(group, gap=max(2, round(usual / 4)))
+def _split(group: list[Span], ink: Ink, lone: list[Box], scraps: set[Span]) -> Iterator[Row]:
+    """Apart at borders, and at icons too large for their row, which go to `lone`."""
+    letters = [glyph for glyph in group if glyph[3] - glyph[1] >= _SMALL - 1]
+    size = median(bottom - top for _, top, _, bottom in letters)
+    chunks = _chunks(group, gap=max(3, round(size / 3.5)))
     words = [chunk for chunk in chunks if _is_wordlike(chunk)]
-    if not words:
-        signs = all(chunk.width >= 0.6 * chunk.height >= 8 for chunk in chunks)  # a row of icons
-        yield from ([chunk] for chunk in chunks) if signs else [chunks]
-        return
-    top = min(word.top for word in words)
-    in_words = (g for g in group if g[3] - g[1] >= _SMALL - 1 and any(w.left <= g[0] < w.right for w in words[:4]))
-    baseline = median([glyph[3] for glyph in in_words] or [words[0].bottom])
-    run: list[Box] = []
+    in_words = [glyph for glyph in letters if any(word.left <= glyph[0] < word.right for word in words[:4])] or letters
+    top, baseline = min(glyph[1] for glyph in in_words), median_low(glyph[3] for glyph in in_words)
+    only_icons = not words and all(chunk.width >= 0.6 * chunk.height >= 8 for chunk in chunks)
+    runs: list[list[Box]] = [[]]
     for chunk in chunks:
-        sticks_out = chunk.top < top and chunk.bottom > baseline + 1 and not _is_wordlike(chunk)
-        corner = chunk.edges in scraps and chunk in (chunks[0], chunks[-1]) and not _is_wordlike(chunk)
-        if corner or (sticks_out and (chunk.width >= 0.6 * chunk.height or chunk.width <= 3)):
-            if not corner and chunk.width > 3:  # thinner is a caret or a divider
-                lone.append(chunk)
-            if run:
-                yield run
-            run = []
+        narrow = not _is_wordlike(chunk)
+        sticks_out = narrow and chunk.top < top - 1 and chunk.bottom > baseline + 1
+        if (narrow and chunk.edges in scraps and chunk in (chunks[0], chunks[-1])) or (sticks_out and chunk.width <= 3):
+            runs.append([])  # a rounded corner, a caret or a divider
+        elif only_icons or (sticks_out and chunk.width >= 0.6 * chunk.height >= 0.84 * (baseline - top)):
+            lone.append(chunk)
+            runs.append([])
+        elif runs[-1] and _has_rule(ink, Box(runs[-1][-1].right, top - 1, chunk.left, baseline + 1)):
+            runs.append([chunk])
         else:
-            run.append(chunk)
-    if run:
-        yield run
+            runs[-1].append(chunk)
+    return (Row(_bounds([chunk.edges for chunk in run]), tuple(run), baseline) for run in runs if run)
+
+
+def _has_rule(ink: Ink, gap: Box) -> bool:
+    return gap.width > 2 and bool(ink.edges[gap.slices].all(axis=0).any())
 
 
 def _chunks(group: list[Span], gap: int) -> list[Box]:

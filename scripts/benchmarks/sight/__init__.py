@@ -1,0 +1,1 @@
+"""How fast and how right sight is, beside stock RapidOCR."""

@@ -1,0 +1,127 @@
+"""Looks by OCR alone, beside stock RapidOCR on the whole frame. Both have their models loaded."""
+
+import re
+import time
+from collections import Counter
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from assistant.core.stop import Stop
+from assistant.sight.eyes import Eyes
+from assistant.sight.protocol import Depth
+from scripts.benchmarks.sight.programs import FILES, HERE, at_rest
+from scripts.benchmarks.sight.targets import SETTINGS
+from tests.support.desktops import Stage
+
+PROSE = " ".join((Path(__file__).parents[3] / "LICENSE").read_text(encoding="utf-8").split())
+BY_OCR = SETTINGS.sight.model_copy(update={"accessibility": False})
+
+
+def timed(job):
+    """Its result, and its seconds on the clock and on the processor."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    result = job()
+    return result, np.array([time.perf_counter() - wall, time.process_time() - cpu])
+
+
+def stock():
+    from rapidocr import RapidOCR
+
+    engine = RapidOCR(params={"Global.log_level": "critical"})
+    engine(np.full((64, 256, 3), 255, np.uint8))
+    return lambda pixels: timed(lambda: " ".join(engine(np.ascontiguousarray(pixels[..., :3])).txts or ()))
+
+
+def look(eyes):
+    screen, seconds = timed(lambda: eyes.look(Depth.SCREEN, Stop()))
+    return " ".join(word.text for element in screen.elements for word in element.words), seconds
+
+
+def recall(truth, text):
+    wanted, found = (Counter(re.findall(r"\w+", words)) for words in (truth, text))
+    return (wanted & found).total() / wanted.total()
+
+
+def report(what, ours, theirs):
+    ratios = theirs / ours
+    print(f"{what:28}{ours[0] * 1000:9.1f}{theirs[0] * 1000:10.0f}{ratios[0]:9.1f}x{ratios[1]:9.1f}x")
+
+
+def lines_of(text, columns, count):
+    return re.findall(rf"(\S.{{0,{columns - 1}}})(?: |$)", text)[:count]
+
+
+def furnish(stage):
+    """A browser, an editor, a terminal and a calculator side by side. Gives the words that they surely show."""
+    page = stage.browse((HERE / "page.html").as_uri(), app=False, arguments=["--window-size=1100,700"])
+    document = lines_of(PROSE[3000:], 70, 60)
+    (stage.home / "notes.txt").write_text("\n".join(document))
+    listing = "\n".join([*lines_of(FILES, 60, 3), *lines_of(PROSE[12000:], 70, 6)])
+    (stage.home / "listing").write_text(listing)
+    for argv, corner in (
+        (["xterm", "-fa", "DejaVu Sans Mono", "-fs", "10", "-geometry", "80x16", "-e", "sh", "-c", "cat listing; read x"], (20, 740)),
+        (["galculator"], (1300, 620)),
+        (["mousepad", "notes.txt"], (1200, 20)),
+    ):  # fmt: skip
+        stage.xdotool("windowmove", stage.start(*argv).id, *corner)
+    at_rest(stage)
+    shown = [page.evaluate("document.body.innerText").replace("Ketch", ""), listing, *document[:20]]
+    return " ".join([*shown, "File Edit Search View Document Help"])
+
+
+def desktop(rounds):
+    theirs = stock()
+    with Stage() as stage:
+        truth = furnish(stage)
+        Eyes(stage.desktop, BY_OCR).warm()
+        stock_runs, first_looks = [], []
+        for _ in range(rounds):
+            stock_runs.append(theirs(stage.desktop.grab()))
+            first_looks.append(look(eyes := Eyes(stage.desktop, BY_OCR)))
+        baseline, first = (np.median([seconds for _, seconds in runs], axis=0) for runs in (stock_runs, first_looks))
+        print(f"{'1920x1080':28}{'ours ms':>9}{'stock ms':>10}{'by clock':>10}{'by CPU':>10}")
+        report("first look", first, baseline)
+        after = []
+        for name, keys in ACTIONS.items():
+            before = stage.desktop.grab()
+            stage.xdotool(*keys)
+            at_rest(stage, before)
+            after.append(look(eyes)[1])
+            report(f"  after {name}", after[-1], baseline)
+        report("after an action (median)", np.median(after, axis=0), baseline)
+        report(
+            "unchanged",
+            np.array([median(each) for each in zip(*(look(eyes)[1] for _ in range(200)), strict=True)]),
+            baseline,
+        )
+        ours, stocks = recall(truth, first_looks[0][0]), recall(truth, stock_runs[0][0])
+        print(f"word recall: {ours:.1%}, stock {stocks:.1%}, of {len(re.findall(r'[A-Za-z0-9_]+', truth))} words")
+
+
+ACTIONS = {
+    "typing two words": ("type", "Dear reader "),
+    "opening a menu": ("key", "alt+f"),
+    "closing it": ("key", "Escape"),
+    "scrolling": ("mousemove", 1500, 300, "click", "--repeat", 2, 5),
+    "opening a dialog": ("key", "ctrl+r"),
+    "closing that": ("key", "Escape"),
+    "a click in a page": ("mousemove", 200, 238, "click", 1),
+}
+
+
+def dense():
+    """A 4K terminal, fuller and fuller."""
+    print(f"\n{'3840x2160':12}{'characters':>11}{'seconds':>9}{'CPU ms a character':>20}{'recall':>8}")
+    with Stage((3840, 2160)) as stage:
+        Eyes(stage.desktop, BY_OCR).warm()
+        for count in (18, 36, 72):
+            text = "\n".join(lines_of(PROSE, 280, count))
+            (stage.home / "text").write_text(text)
+            font = ("-fa", "DejaVu Sans Mono", "-fs", "16")
+            stage.start("xterm", *font, "-geometry", "284x76+0+0", "-e", "sh", "-c", "cat text; read x")
+            at_rest(stage)
+            read, (wall, cpu) = look(Eyes(stage.desktop, BY_OCR))
+            print(f"{'':12}{len(text):11}{wall:9.2f}{cpu * 1000 / len(text):20.2f}{recall(text, read):8.1%}")
+            stage.reset()
