@@ -5,11 +5,12 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from assistant.commands.grammar import Grammar, Parsed, beginnings
 from assistant.commands.words import Span, Token, word_set
+
+MAX_CLAUSES = 100
 
 _LINKS = word_set("and then afterwards")
 _DESKTOP_VERBS = word_set("click double-click right-click press hit tap scroll verify assert type save")
@@ -35,6 +36,10 @@ class Clause:
     # The same clause over the next "and", for when the screen has that name: "click Save and Close".
     longer: tuple[Parsed, int] | None = None  # with where the sentence goes on after it
 
+    @property
+    def is_verbless(self) -> bool:
+        return self.parsed.words.tokens[0].start < self.start
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -56,11 +61,12 @@ class _Chain(NamedTuple):
     clause: Clause
     following: _Chain | None
     rest: int | None  # the first word that is not understood
+    longest: int  # the most words in one of these clauses, or in that rest
 
 
 def read(text: str, grammar: Grammar, contexts: Set[str] = frozenset()) -> Reading:
     sentence = Span.of(text)
-    chain = _Reader(sentence, grammar, contexts).chain()
+    chain = _Reader(sentence, grammar, contexts).chain() if sentence else None
     if chain is None or (chain.rest is not None and _SECOND_THOUGHTS.intersection(sentence[chain.rest :].keys)):
         return Reading((), text)
     rest = "" if chain.rest is None else text[sentence.tokens[chain.rest].start :]
@@ -76,122 +82,120 @@ class _Reader:
         self._sentence, self._grammar, self._contexts = sentence, grammar, contexts
         self._cuts = list(_cuts(sentence))
         self._ends = [cut.end for cut in self._cuts]
-        self._chains: dict[int, _Chain | None] = {}
-        self._verbless_chains: dict[tuple[int, str], _Chain | None] = {}
-        self._understood: list[_Cut] = []  # cuts after which all is understood, last first
+        self._chains: dict[tuple[int, Token | None], _Chain | None] = {}
+        self._matches: dict[tuple[int, int, Token | None], Parsed | None] = {}
 
-    def chain(self) -> _Chain | None:
-        if not self._sentence:
-            return None
-        # From the right, so that each cut knows what follows it without recursion.
-        for cut in reversed(self._cuts[:-1]):
-            chain = self._chains[cut.start] = self._from(cut.start)
-            if chain and chain.rest is None and cut.links and not chain.clause.parsed.open_text:
-                self._understood.append(cut)
-        return self._from(0)
-
-    def _from(self, start: int, verb: tuple[Token, ...] = (), depth: int = 0) -> _Chain | None:
+    def chain(self, start: int = 0, depth: int = 0, verb: Token | None = None) -> _Chain | None:
         """The clauses from this word on. `verb` is borrowed from the clause before."""
-        opening = self._opening(start)
-        if not verb and not self._grammar.begins(opening.tokens[0].key):
-            candidates = list(islice(self._candidates(start), 3))
-        else:
-            candidates = list(self._candidates(start))
-        readings = [(cut, parsed) for cut in candidates if (parsed := self._match(start, cut, verb))]
-        # Whisper puts commas anywhere: "press control, shift, T".
-        fixed = [index for index, (_, parsed) in enumerate(readings) if not parsed.free]
-        first = fixed[-1] if fixed else 0
-        if readings and "whole" in readings[0][1].command.traits:
-            first = len(readings) - 1
-        for index in range(first, len(readings)):
-            cut, parsed = readings[index]
-            longer = readings[index + 1] if index + 1 < len(readings) else None
-            following = self._chains.get(cut.start)
-            is_order = following is not None and self._is_order(following)
-            clause = self._clause(start, cut, parsed, None if is_order else longer)
+        if depth >= MAX_CLAUSES or len(self._chains) > 3 * MAX_CLAUSES:
+            return self._chains.get((start, verb))
+        if (start, verb) not in self._chains:
+            self._chains[start, verb] = None
+            self._chains[start, verb] = self._first_fit(start, depth, verb)
+        return self._chains[start, verb]
+
+    def _first_fit(self, start: int, depth: int, verb: Token | None) -> _Chain | None:
+        opening = self._opening(start).tokens[0]
+        for cut in self._candidates(start, depth, known=bool(verb) or self._grammar.begins(opening.key)):
+            if not (parsed := self._match(start, cut, verb)):
+                continue
+            span, offset = self._sentence[start : cut.end], self._sentence.tokens[start].start
             if cut is self._cuts[-1]:
-                return _Chain(clause, None, None)
-            link = self._sentence.tokens[cut.end].start
-            if cut.links and any(not _is_free(link, other) for _, other in readings[index + 1 :]):
-                continue  # the "and" of "take a screenshot and save it as ..." is the sentence's own
-            if longer and not cut.links and cut.end - start == 1 and not is_order:
+                return _Chain(Clause(parsed, span, offset), None, None, len(span))
+            longer = [(later, other) for later in self._after(cut) if (other := self._match(start, later, verb))]
+            if "whole" in parsed.command.traits or any(self._spans(cut, other) for _, other in longer):
+                continue
+            following = self.chain(cut.start, depth + 1) or self._verbless(parsed, cut, depth + 1, verb or opening)
+            is_order = following is not None and _is_order(following.clause)
+            if longer and not cut.links and len(span) == 1 and not is_order:
                 continue  # "Click, Save."
-            if not following and depth < _NEARBY_CUTS:
-                following = self._verbless(parsed, cut, verb or (opening.tokens[0],), depth + 1)
-            if parsed.open_text:
-                if following and self._ends_text(clause, cut, following):
-                    return _Chain(clause, following, following.rest)
-                if not following and self._may_end_text(clause, cut):
-                    return None
-            elif following:
-                return _Chain(clause, following, following.rest)
-            elif "then" in cut.links or self._opening(cut.start).tokens[0].key in _VERBS:
-                return _Chain(clause, None, cut.start)
+            clause = Clause(parsed, span, offset, None if is_order else self._one_name(cut, parsed, longer))
+            if following and (not parsed.open_text or _ends_text(clause, cut, following)):
+                return _Chain(clause, following, following.rest, max(len(span), following.longest))
+            if following:
+                continue
+            words = self._opening(cut.start)
+            if parsed.open_text and _may_end_text(clause, cut, words) and len(self._sentence) - cut.start < _LONG_TEXT:
+                return None
+            if not parsed.open_text and ("then" in cut.links or words.tokens[0].key in _VERBS):
+                return _Chain(clause, None, cut.start, len(self._sentence) - start)
         return None
 
-    def _verbless(self, before: Parsed, cut: _Cut, verb: tuple[Token, ...], depth: int) -> _Chain | None:
+    def _candidates(self, start: int, depth: int, *, known: bool) -> Iterator[_Cut]:
+        """The next few cuts and, for a long text, the last few that a command follows."""
+        first = bisect_right(self._ends, start)
+        nearby = self._cuts[first : first + (_NEARBY_CUTS if known else 3)]
+        yield from nearby
+        for cut in self._cuts[-_NEARBY_CUTS:] if known else ():
+            if cut.end > nearby[-1].end and (cut is self._cuts[-1] or (cut.links and self.chain(cut.start, depth + 1))):
+                yield cut
+
+    def _after(self, cut: _Cut) -> list[_Cut]:
+        """The cuts that the same clause might reach instead."""
+        first = bisect_right(self._ends, cut.end)
+        return [later for later in self._cuts[first : first + 4] if later.end - cut.start <= 14]
+
+    def _match(self, start: int, cut: _Cut, verb: Token | None) -> Parsed | None:
+        if (key := (start, cut.end, verb)) not in self._matches:
+            span = self._sentence[start : cut.end]
+            around = {"more": cut is not self._cuts[-1], "after": start > 0}
+            contexts = {*self._contexts, *(context for context, holds in around.items() if holds)}
+            words = Span(span.sentence, (verb, *span.tokens)) if verb else span
+            self._matches[key] = self._grammar.match(words, contexts)
+        return self._matches[key]
+
+    def _spans(self, cut: _Cut, longer: Parsed) -> bool:
+        """Whether the cut falls inside one command: "press control, shift, T", "take a screenshot and save it"."""
+        link = self._sentence.tokens[cut.end].start
+        return not longer.free or (bool(cut.links) and not any(link in extent for extent in longer.free_extents))
+
+    def _verbless(self, before: Parsed, cut: _Cut, depth: int, verb: Token) -> _Chain | None:
         """The clauses after the cut, if the first of them leaves out the verb of the one before."""
         may_follow = "then" in cut.links and self._opening(cut.start).tokens[0].key not in _VERBS
         traits = before.command.traits & ({"elliptical", "sequence"} if may_follow else {"elliptical"})
-        if not traits:
+        if before.open_text and (_is_prose(before) or depth > _NEARBY_CUTS):
             return None
-        key = cut.start, verb[0].key
-        if key not in self._verbless_chains:
-            self._verbless_chains[key] = self._from(cut.start, verb, depth)
-        chain = self._verbless_chains[key]
+        chain = self.chain(cut.start, depth, verb) if traits else None
         return chain if chain and traits & chain.clause.parsed.command.traits else None
 
-    def _candidates(self, start: int) -> Iterator[_Cut]:
-        """The next few cuts and, for a long text, the last few that could end it."""
-        first = bisect_right(self._ends, start)
-        nearby = self._cuts[first : first + _NEARBY_CUTS]
-        yield from nearby
-        far = (*reversed(self._understood[:_NEARBY_CUTS]), self._cuts[-1])
-        yield from (cut for cut in far if cut.end > nearby[-1].end)
-
-    def _match(self, start: int, cut: _Cut, verb: tuple[Token, ...]) -> Parsed | None:
-        span = self._sentence[start : cut.end]
-        around = {"more": cut is not self._cuts[-1], "after": start > 0}
-        contexts = {*self._contexts, *(context for context, holds in around.items() if holds)}
-        return self._grammar.match(Span(span.sentence, (*verb, *span.tokens)) if verb else span, contexts)
-
-    def _clause(self, start: int, cut: _Cut, parsed: Parsed, longer: tuple[_Cut, Parsed] | None) -> Clause:
-        tokens = self._sentence.tokens
-        other = None
-        if longer and cut.links == ("and",) and parsed.closing in parsed.free and longer[0].end - cut.start <= 3:
-            after = longer[0].start
-            other = longer[1], tokens[after].start if after < len(tokens) else len(self._sentence.sentence)
-        return Clause(parsed, self._sentence[start : cut.end], tokens[start].start, other)
+    def _one_name(self, cut: _Cut, parsed: Parsed, longer: list[tuple[_Cut, Parsed]]) -> tuple[Parsed, int] | None:
+        if not (longer and cut.links == ("and",) and parsed.closing in parsed.free):
+            return None
+        (later, joined), tokens = longer[0], self._sentence.tokens
+        after = tokens[later.start].start if later.start < len(tokens) else len(self._sentence.sentence)
+        return (joined, after) if later.end - cut.start <= 3 else None
 
     def _opening(self, start: int) -> Span:
         """The first few words from here, after any courtesies."""
         return list(beginnings(self._sentence[start : start + 16]))[-1]
 
-    def _is_order(self, chain: _Chain) -> bool:
-        """Whether nobody would dictate this clause."""
-        words = list(beginnings(chain.clause.span))[-1]
-        return len(words) > 1 and (not chain.clause.parsed.free or words.tokens[0].key in _DESKTOP_VERBS)
 
-    def _ends_text(self, clause: Clause, cut: _Cut, following: _Chain) -> bool:
-        if len(clause.span) > _LONG_TEXT:
-            sure = following.rest is None and not following.clause.parsed.open_text
-            return sure and bool(cut.links) and self._is_order(following)
-        return "then" in cut.links or self._is_order(following) or not _is_prose(clause)
-
-    def _may_end_text(self, clause: Clause, cut: _Cut) -> bool:
-        """Whether what follows may be an order that is not understood: "type hello and make it bold"."""
-        verbs = _DESKTOP_VERBS if _is_prose(clause) else _VERBS
-        words = self._opening(cut.start)
-        return bool(cut.links) and len(clause.span) <= _LONG_TEXT and len(words) > 1 and words.tokens[0].key in verbs
+def _is_order(clause: Clause) -> bool:
+    """Whether nobody would dictate this clause."""
+    words = clause.parsed.words
+    return len(words) > 1 and (not clause.parsed.free or words.tokens[0].key in _DESKTOP_VERBS)
 
 
-def _is_free(offset: int, parsed: Parsed) -> bool:
-    return any(offset in extent for extent in parsed.free_extents)
+def _ends_text(clause: Clause, cut: _Cut, following: _Chain) -> bool:
+    is_order, is_whole = _is_order(following.clause), following.rest is None
+    if len(clause.span) > _LONG_TEXT:
+        return is_whole and is_order and bool(cut.links) and not following.clause.parsed.open_text
+    is_linked = bool(cut.links) or clause.span.marks == ","
+    if following.longest > _LONG_TEXT and not (is_whole and is_linked and is_order):
+        return False
+    return "then" in cut.links or is_order or ((is_whole or is_linked) and not _is_prose(clause.parsed))
 
 
-def _is_prose(clause: Clause) -> bool:
+def _may_end_text(clause: Clause, cut: _Cut, words: Span) -> bool:
+    """Whether what follows may be an order that is not understood: "type hello and make it bold"."""
+    if not cut.links or len(clause.span) > _LONG_TEXT or len(words) == 1:
+        return False
+    return words.tokens[0].key in (_DESKTOP_VERBS if _is_prose(clause.parsed) else _VERBS)
+
+
+def _is_prose(parsed: Parsed) -> bool:
     """Whether its text could go on with a verb of its own: "type I will come and open the door"."""
-    words = Span.of(str(clause.parsed.open_text)).keys
+    words = Span.of(str(parsed.open_text)[:400]).keys
     return len(words) > 12 or bool(_PROSE.intersection(words[:-1]))
 
 

@@ -12,7 +12,6 @@ from assistant.core.screen import Focus, State
 from assistant.core.targets import Target
 from assistant.core.text import shorten
 from assistant.core.windows import Purpose
-from assistant.sight.protocol import Depth
 
 _MOST_PRESSES = 5000
 _SELECTION_SECONDS = 2.0
@@ -24,8 +23,7 @@ class Field:
 
     def __init__(self, turn: Turn) -> None:
         self._turn = turn
-        turn.run.look(Depth.PIXELS)  # waits for the last key to have its effect
-        self._focus = turn.run.sight.focus()
+        self._focus = turn.focus()
         window, insertions = turn.window, turn.memory.insertions
         self._window = window.id if window else None
         self._is_terminal = turn.purpose is Purpose.TERMINAL

@@ -95,6 +95,7 @@ class Command:
 class Parsed:
     command: Command
     values: Mapping[str, Any]
+    words: Span  # without courtesies
     free: tuple[str, ...] = ()  # the slots that took free words
     closing: str = ""  # the slot that took the last word
     free_extents: tuple[range, ...] = ()  # where in the sentence the free words stand
@@ -106,6 +107,8 @@ class Parsed:
     @property
     def open_text(self) -> Text | None:
         """The text that it ends in, if no quotation mark shows where that stops."""
+        if "open" in self.command.traits:
+            return self.words.since(self.values["text"]).exactly()
         value = self.values.get(self.closing)
         return value if isinstance(value, Text) and not value.quoted else None
 
@@ -223,11 +226,18 @@ def beginnings(span: Span) -> Iterator[Span]:
             return
         yield span
         keys = span[:5].keys
-        numbered = keys[0].rstrip(")").isdecimal() and (keys[0].endswith(")") or span[:1].marks == ".")
+        numbered = keys[0].rstrip(")").isdecimal() and _is_list_number(span)
         skip = max((len(opening) for opening in _OPENINGS if keys[: len(opening)] == opening), default=int(numbered))
         if not skip:
             return
         span = span[skip:]
+
+
+def _is_list_number(span: Span) -> bool:
+    """On one line, "2. Click." is Whisper's way to write two commands for the grid."""
+    first = span.tokens[0]
+    starts_line = span.sentence[max(0, first.start - 9) : first.start].rstrip(" \t")[-1:] in ("", "\n")
+    return starts_line and (first.key.endswith(")") or (span[:1].marks == "." and "\n" in span.sentence))
 
 
 def _known(filling: Filling, words: int) -> int:
@@ -250,4 +260,4 @@ def _read(command: Command, filling: Filling, span: Span) -> Parsed | None:
             free[name] = range(span.tokens[part.start].start, span.tokens[part.end - 1].stop)
         closing = name if last else closing
     values = {name: value for name, value in values.items() if not name.startswith("_")}
-    return Parsed(command, values, tuple(free), closing, tuple(free.values()))
+    return Parsed(command, values, span, tuple(free), closing, tuple(free.values()))

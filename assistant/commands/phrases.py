@@ -59,8 +59,9 @@ _CONDITIONS = word_set(
 _DESCRIPTIONS = re.compile(
     r"\b(that|i|you|we) (is|are|was|has|have|looks?|means?|\w+ed)\b|^(an?|any|some|all) [^ ]"
     r"|^the (\w{3,}est|best|worst|most|least)\b"
-    r"| (dont|do not|no wait)$|^(it|that|this|them|one|not)$"
+    r"|^(it|that|this|them|one|not|which one)$"
 )
+_RETRACTION = re.compile(r" (no wait|wait no|i mean|sorry|never mind|or maybe|instead|rather|dont$|do not$)|^not the ")
 
 
 def parse_target(text: str) -> Target:
@@ -81,7 +82,9 @@ def is_plain(span: Span) -> bool:
     """False for a condition or a description, which only someone who thinks can follow."""
     keys = " ".join(key or "quotation" for key in span.keys)
     keys = _CALLED.sub("", keys)
-    return not (_CONDITIONS.intersection(keys.split()) or (_DESCRIPTIONS.search(keys) and not _is_title(span)))
+    if _CONDITIONS.intersection(keys.split()) or _RETRACTION.search(keys):
+        return False
+    return _is_title(span) or not _DESCRIPTIONS.search(keys)
 
 
 def _is_title(span: Span) -> bool:

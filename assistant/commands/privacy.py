@@ -20,6 +20,10 @@ def is_secret_field(name: str) -> bool:
     return bool(_SECRET_FIELD.search(name))
 
 
+def is_editor_name(name: str) -> bool:
+    return bool(_EDITOR.fullmatch(name))
+
+
 def private_texts(reading: Reading) -> tuple[str, ...]:
     """What would be typed, but for text that goes straight into an editor that the sentence opens."""
     texts: list[str] = []
@@ -27,11 +31,13 @@ def private_texts(reading: Reading) -> tuple[str, ...]:
     for clause in reading.clauses:
         parsed = clause.parsed
         if parsed.do == "typing.spell":
-            texts.append(clause.span[1:].raw)
+            texts.append(parsed.words[1:].raw)
+        elif parsed.values.get("link") == "in" and not in_editor:  # the words after "in" may be text too
+            texts += [*_texts(parsed), clause.span.since(parsed.values["text"]).raw]
         elif parsed.do.startswith(_TYPES) and not (in_editor and parsed.do == "typing.write"):
             texts += _texts(parsed)
         if parsed.do in ("applications.launch", "applications.open_named"):
-            in_editor = bool(_EDITOR.fullmatch(parsed.values["name"]))
+            in_editor = is_editor_name(parsed.values["name"])
         elif not parsed.do.startswith(("typing.write", "typing.new_line")):
             in_editor = in_editor and parsed.values.get("keys") == (("enter",),)
     if typing := _TYPING.search(reading.rest):

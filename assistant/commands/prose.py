@@ -140,4 +140,5 @@ def continued(before: str, text: str, *, capitals: bool) -> str:
         text = _capital(text)
     opening = before.endswith(("(", "[", "“", "/", "-", "@", "_")) or bool(re.search(r"(^|\s)[\"#$]$", before[-2:]))
     closing = bool(re.match(r"[\s,.;:!?)\]%/@_'-]|\"(\s|$)", text))
-    return f" {text}" if text and before and not (before[-1].isspace() or opening or closing) else text
+    unspaced = "\u3000" <= before[-1:] <= "\u9fff" or "\uff00" <= before[-1:] <= "\uff65"  # Chinese and Japanese
+    return f" {text}" if text and before and not (before[-1].isspace() or opening or closing or unspaced) else text

@@ -41,7 +41,13 @@ def usual(grammar: Grammar, *, marks: bool) -> tuple[str, ...]:
 
 def wordings(commands: Iterable[Command]) -> list[str]:
     """Those without a free slot."""
-    found = [way for command in commands for template in command.templates for way in _ways(template, (), 0)]
+    found = [
+        way
+        for command in commands
+        for template in command.templates
+        # The ways to count words and lines would outnumber all the rest.
+        for way in _ways(template, (), int(command.do.startswith("editing.")))
+    ]
     return list(dict.fromkeys(" ".join(words) for _, words in sorted(found, key=lambda way: way[0]) if words))
 
 

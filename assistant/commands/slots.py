@@ -31,26 +31,19 @@ _DESCRIBED = re.compile(
     r"|(my|your|his|her|their) (\w+ )?(name|address|email|password|username|number|signature|details|birthday)"
     r"|the (\w+ ){0,2}(below|above|shown|displayed|you see)\b.*"
     r"|the (\w+ )?(text|word|number|code|value) (in|from|of|that) .*"
-    r"|(todays|the current|the) (date|time)|the (result|answer|total|same)( .*)?|something( .*)?|it|that"
+    r"|(todays|the current|the) (date|time)|the (result|answer|total|same)( .*)?|something( .*)?"
+    r"|it|that|(below|above)( in(to)? .*)?"
 )
 _BOXES = re.compile(r"(check|tick)?[ -]?box(es)?", re.IGNORECASE)
+_FIELD = re.compile(r"\b(fields?|text ?(box|boxes|area)|inputs?|(search|address) (box|bar))\b(?! of)", re.IGNORECASE)
 _FOLLOWING = word_set("text word words phrase sentence number value string following in out")
 _BARE_KEYS = word_set("enter escape tab backspace space pageup pagedown")
-
-
-def _text(span: Span) -> Text:
-    if span.quoted:
-        return Text(span.text, quoted=True)
-    to_the_end = span.sentence[span.tokens[-1].stop :]
-    if span.closing and (not to_the_end or to_the_end.isspace()):
-        return Text(span.sentence[span.tokens[0].start :])
-    return Text(span.raw + span.marks.rstrip(",;." if span.closing else ",;"))
 
 
 def _dictated(span: Span) -> Text | None:
     """Words to type as they are, not a description of what to write."""
     described = len(span) < 30 and _DESCRIBED.fullmatch(" ".join(span.keys))
-    return None if described else _text(span)
+    return None if described else span.exactly()
 
 
 def _literal(span: Span) -> Text | None:
@@ -59,7 +52,7 @@ def _literal(span: Span) -> Text | None:
 
 
 def _quoted(span: Span) -> Text | None:
-    return _text(span) if span.quoted else None
+    return span.exactly() if span.quoted else None
 
 
 def _phrase(span: Span) -> Text:
@@ -81,10 +74,17 @@ def _control(span: Span) -> Target | None:
     return target if target and (target.role or span.without("the").quoted) else None
 
 
+def _field(span: Span) -> Target | None:
+    """Words that can only be a field, which "the box" and "the bar" are not."""
+    target = _target(span)
+    is_sure = target and target.role is Role.FIELD and (_FIELD.search(span.raw) or "" in span.keys)
+    return target if is_sure and len(span) <= 8 else None
+
+
 def _targets(span: Span) -> tuple[Target, ...] | None:
     """The whole phrase and then, if it may be a list, its members."""
     whole, members = _target(span), listed(span)
-    return whole and (whole, *(map(target_of, members) if len(members) > 1 else ()))
+    return (whole, *(map(target_of, members) if len(members) > 1 else ())) if whole else None
 
 
 def _menu_path(span: Span) -> tuple[str, ...] | None:
@@ -180,7 +180,7 @@ def _code(span: Span) -> Text | None:
 
 
 KINDS = {
-    "text": Kind(_text, None),
+    "text": Kind(Span.exactly, None),
     "dictated": Kind(_dictated, None),
     "literal": Kind(_literal, None),
     "code": Kind(_code, None),
@@ -189,9 +189,10 @@ KINDS = {
     "shown": Kind(_shown, 20),
     "word": Kind(_word, 1),
     "figure": Kind(lambda span: _phrase(span) if re.search(r"\d", span.raw) else None, 2),
-    "pattern": Kind(_text, 30),
+    "pattern": Kind(Span.exactly, 30),
     "target": Kind(_target, 16),
     "control": Kind(_control, 16),
+    "field": Kind(_field, 16),
     "targets": Kind(_targets, 30),
     "controls": Kind(lambda span: (control,) if (control := _control(span)) else None, 16),
     "boxes": Kind(lambda span: Target(role=Role.CHECKBOX) if _BOXES.fullmatch(span.raw) else None, 2),

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
-from assistant.commands import custom, privacy, sayings
-from assistant.commands.chaining import Clause, Reading, read
+from assistant.commands import custom, dictation, grounding, privacy, sayings
+from assistant.commands.chaining import Reading, read
 from assistant.commands.completeness import is_complete
-from assistant.commands.grammar import Command, Grammar, Parsed
+from assistant.commands.grammar import Grammar, Parsed
 from assistant.commands.turn import Memory, Turn, outcome
-from assistant.commands.words import Span, Text
 from assistant.control.protocol import Run
 from assistant.core.errors import NotFound, UsageError
 from assistant.core.events import Notice
@@ -22,9 +22,8 @@ from assistant.core.objectives import Done, Handover, Outcome, Tier
 from assistant.core.screen import Screen
 from assistant.core.settings import Settings
 from assistant.core.targets import Target
-from assistant.core.text import fold
 
-_DICTATE = Command("typing.dictate", (), traits=frozenset({"aside"}))
+_MARKS_FIRST = re.compile(r"\W*(please )?(show|display)[\w ]{1,12}(numbers|grid)\b", re.IGNORECASE)
 
 
 @cache
@@ -66,23 +65,24 @@ class Commands:
         if run.objective.id != self._finished_by_me:
             self._memory.last_command = None
             self._memory.insertions = []
+            self._memory.hide_marks()
 
     def understands(self, text: str) -> bool:
-        return self._read(text).understood
+        return self.read(text).understood
 
     def is_fixed(self, text: str) -> bool:
-        reading = self._read(text)
+        reading = self.read(text)
         return reading.understood and not any(clause.parsed.free for clause in reading.clauses)
 
     def is_complete(self, text: str, screen: Screen | None) -> bool:
         marks = self._memory.marks
-        return is_complete(self._read(text), self._grammar(None), screen, len(marks.boxes) if marks else 0)
+        return is_complete(self.read(text), self._grammar(None), screen, len(marks.boxes) if marks else 0)
 
     def private_texts(self, text: str) -> tuple[str, ...]:
-        return privacy.private_texts(self._read(text))
+        return privacy.private_texts(self.read(text))
 
     def secret_texts(self, text: str) -> tuple[str, ...]:
-        return privacy.secret_texts(self._read(text))
+        return privacy.secret_texts(self.read(text))
 
     def vocabulary(self, application: str) -> tuple[str, ...]:
         """The user's own words and sentences."""
@@ -96,7 +96,7 @@ class Commands:
 
     def mentions(self, text: str) -> tuple[Target | str, ...]:
         """What must exist for the first clause to be done: things on the screen, and applications by name."""
-        clauses = self._read(text).clauses
+        clauses = self.read(text).clauses
         return sayings.mentions(clauses[0].parsed) if clauses else ()
 
     def attempt(self, run: Run, text: str, tier: Tier = Tier.COMMAND) -> Done | Handover:
@@ -116,39 +116,33 @@ class Commands:
     def _carry_out(self, turn: Turn, text: str, application: str) -> Done | Handover:
         said: list[str] = []  # what earlier clauses had to tell
         last = Done("")
-        reading = self._read(text, application)
-        clauses, rest = list(reading.clauses), reading.rest
-        while clauses or (clauses := _by_the_screen(turn, rest)):
-            clause = clauses.pop(0)
-            parsed, source = clause.parsed, clause.span.sentence
-            if parsed.command.needs == "unsure":
-                rest = ""
-            elif clause.longer and _is_named(turn, clause.longer[0]):
-                parsed, after = clause.longer
-                reading = self._read(source[after:], application)
-                clauses, rest = list(reading.clauses), reading.rest
-            turn.clause, turn.closing = clause.span.raw, "" if clauses or rest else clause.span.marks
+        read_on = partial(self.read, application=application)
+        reading = read_on(text)
+        while following := grounding.next_clause(turn, reading, built_in(), read_on):
+            clause, reading = following
+            parsed = clause.parsed
             try:
                 last = _perform(turn, parsed)
             except NotFound as error:
                 if turn.run.objective.strict or parsed.do.startswith(("checks.", "custom.")):
                     raise
-                return Handover(source[clause.start :], str(error))
-            if parsed.do.startswith(("files.", "questions.", "calculator.")) and (clauses or rest):
+                return Handover(clause.span.sentence[clause.start :], str(error))
+            if parsed.do.startswith(("files.", "questions.", "calculator.")) and (reading.clauses or reading.rest):
                 said.append(last.summary)
-        if rest or not last.summary:
+        if reading.rest or not last.summary:
+            turn.memory.hide_marks()
             if turn.custom.problem:
                 raise UsageError(turn.custom.problem)
-            return Handover(rest)
+            return Handover(reading.rest)
         return replace(last, summary=" ".join((*said, last.summary)))
 
-    def _read(self, text: str, application: str | None = None) -> Reading:
+    def read(self, text: str, application: str | None = None) -> Reading:
         grammar = self._grammar(application)
         if self._memory.dictating:
-            return _dictation(text, grammar)
-        lower = text[:200].lower()
-        marks = self._memory.marks or ("show" in lower and "numbers" in lower) or "grid" in lower
-        return read(text, grammar, {"marks"} if marks else set())
+            return dictation.read_dictated(text, grammar)
+        reading = read(text, grammar, {"marks"} if self._memory.marks else set())
+        shows_marks = any(clause.parsed.do.startswith("marks.show") for clause in reading.clauses)
+        return read(text, grammar, {"marks"}) if shows_marks or _MARKS_FIRST.match(text) else reading
 
     def _grammar(self, application: str | None) -> Grammar:
         return self._custom().grammar(built_in(), application)
@@ -167,7 +161,7 @@ class Commands:
 
 
 def _perform(turn: Turn, parsed: Parsed) -> Done:
-    traits = parsed.command.traits
+    traits, turn.clause = parsed.command.traits, parsed.words
     if "marks" not in traits:
         turn.memory.hide_marks()
     if parsed.do == custom.DO:
@@ -177,37 +171,3 @@ def _perform(turn: Turn, parsed: Parsed) -> Done:
     if "aside" not in traits:
         turn.memory.last_command = parsed
     return done or outcome(turn.run.steps[-1])
-
-
-def _dictation(text: str, grammar: Grammar) -> Reading:
-    """While dictating, an utterance is text unless all of it is one command about text."""
-    span = Span.of(text)
-    if not span:
-        return Reading((), text)
-    parsed = grammar.match(span, {"dictating"})
-    if not parsed or not ("dictating" in parsed.command.traits or (parsed.do == custom.DO and not parsed.free)):
-        ending = read(text, grammar) if fold(text[:30]).startswith(("stop dictat", "end dictat")) else None
-        if ending and ending.clauses:
-            return ending
-        parsed = Parsed(_DICTATE, {"text": Text(text)}, ("text",), "text")
-    return Reading((Clause(parsed, span, 0),))
-
-
-def _by_the_screen(turn: Turn, rest: str) -> list[Clause]:
-    """A name may read like a condition, as "Ask when saving" does. It counts if the screen has it."""
-    span = Span.of(rest) if len(rest) < 300 else None
-    parsed = built_in().match(span, {"unsure"}) if span else None
-    if span and parsed and parsed.command.needs == "unsure" and _is_named(turn, parsed):
-        return [Clause(parsed, span, 0)]
-    return []
-
-
-def _is_named(turn: Turn, parsed: Parsed) -> bool:
-    match parsed.values.get(parsed.closing):
-        case Target() as target, *_:
-            return turn.sees(Target(target.said or target.name))
-        case Target() as target:
-            return turn.sees(Target(target.said or target.name))
-        case Text(raw) if parsed.closing == "option":
-            return turn.sees(Target(raw))
-    return False

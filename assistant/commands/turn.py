@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 
 from assistant.commands.custom import Custom
 from assistant.commands.grammar import Parsed
-from assistant.commands.words import Text
+from assistant.commands.words import Span, Text
+from assistant.control.descriptions import in_past
 from assistant.control.protocol import Run
 from assistant.core.actions import Action, Direction, Press
 from assistant.core.errors import ActionFailed
 from assistant.core.geometry import Box, Point
 from assistant.core.keys import parse_chord
 from assistant.core.objectives import Done, Step, Tier
-from assistant.core.screen import Screen
+from assistant.core.screen import Focus, Screen
 from assistant.core.targets import Match, Target
 from assistant.core.windows import Purpose, Window
 from assistant.desktop.protocol import Overlay
@@ -72,8 +73,7 @@ class Turn:
     perform: Callable[[Turn, Parsed], Done]
     spoken: bool  # the words are Whisper's
     own_words: bool = True  # false for a repeat or a user's command, whose sentence names no control
-    clause: str = ""  # as it was said
-    closing: str = ""  # the punctuation after it, if it ends the sentence
+    clause: Span = field(default_factory=lambda: Span.of(""))  # the command being done, as it was said
     subject: Target | None = None  # what "it" means
     opened: str = ""  # the application that this sentence opened
 
@@ -114,6 +114,11 @@ class Turn:
         """Whether the screen has that very name."""
         return any(match.exact for match in self.peek(target))
 
+    def focus(self) -> Focus | None:
+        """The focused control, once the last key has had its effect."""
+        self.run.look(Depth.PIXELS)
+        return self.run.sight.focus()
+
     def answer(self, text: str, *, verified: bool = False) -> Done:
         self.run.answer()
         return Done(text, verified)
@@ -141,7 +146,7 @@ class Turn:
 
 
 def outcome(step: Step) -> Done:
-    text = (step.report or step.description).rstrip()
+    text = (step.report or in_past(step.description)).rstrip()
     return Done(text if text.endswith((".", "!", "?")) or "\n" in text else f"{text}.", step.verified)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 _MARKS = ",.;:!?…"
@@ -99,6 +99,18 @@ class Span:
         """The punctuation after it."""
         return self.sentence[self.tokens[-1].end : self.tokens[-1].stop]
 
+    def exactly(self) -> Text:
+        """As text to type. Punctuation that only leads on to the next words of the command is left out."""
+        start, after = self.tokens[0].start, self.sentence[self.tokens[-1].stop :]
+        if self.quoted:
+            return Text(self.text, quoted=True, start=start)
+        if self.closing and (not after or after.isspace()):
+            return Text(self.sentence[start:], start=start)
+        return Text(self.raw + self.marks.rstrip(",;." if self.closing else ",;"), start=start)
+
+    def since(self, text: Text) -> Span:
+        return Span(self.sentence, [token for token in self.tokens if token.start >= text.start])
+
     def unhyphenated(self) -> Span | None:
         """With a first word such as "Double-click" or "ctrl+click" as two."""
         first = self.tokens[0]
@@ -120,6 +132,7 @@ class Text:
 
     raw: str
     quoted: bool = False
+    start: int = field(default=0, compare=False)  # in the sentence
 
     def __str__(self) -> str:
         return self.raw

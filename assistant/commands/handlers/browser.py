@@ -5,6 +5,7 @@ from __future__ import annotations
 from urllib.parse import quote_plus
 
 from assistant.commands.handlers.applications import switch
+from assistant.commands.handlers.forms import search_in
 from assistant.commands.turn import Turn
 from assistant.commands.words import Text
 from assistant.core.actions import Browse, Click
@@ -24,6 +25,10 @@ def visit(turn: Turn, url: str, browser: str = "", new_tab: bool = False) -> Non
 
 def search(turn: Turn, query: Text) -> None:
     words = query.raw if query.quoted else query.raw.strip().removesuffix(".")
+    steps = turn.run.steps
+    if steps and isinstance(steps[-1].action, Browse):  # "go to example.org and search for ..." means on that site
+        search_in(turn, Text(words, quoted=True), Target("Search", Role.FIELD, within="page"))
+        return
     turn.do(Browse(turn.run.settings.commands.search_url.replace("{query}", quote_plus(words))))
 
 

@@ -52,7 +52,8 @@ def title(turn: Turn, text: Text, exact: str = "no") -> None:
     """Applications add their own name to a title, after a dash. That part need not be said."""
 
     def holds() -> bool:
-        seen = fold(window.title) if (window := turn.window) else ""
+        front = turn.window
+        seen = fold(front.title) if front else ""
         return fold(text.raw) in ((seen, re.sub(r" [-–—] [^-–—]*$", "", seen)) if exact == "yes" else seen)
 
     if not turn.previewing and not turn.run.stop.poll(holds, turn.run.settings.control.check_seconds):
@@ -107,5 +108,5 @@ def pause(turn: Turn, seconds: float) -> Done:
 
 def _patience(turn: Turn, timeout: float | None) -> float | None:
     """Someone who says "wait" expects it to take a while."""
-    waiting = re.search(r"(?i)^\W*(\w+\W+){0,2}wait\b", turn.clause)
-    return timeout if timeout is not None or not waiting else 6 * turn.run.settings.control.check_seconds
+    is_patient = timeout is None and turn.clause.keys[0] == "wait"
+    return 6 * turn.run.settings.control.check_seconds if is_patient else timeout

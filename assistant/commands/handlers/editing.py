@@ -202,7 +202,7 @@ def _keys(table: dict[str, tuple[str, str]], unit: str) -> tuple[str, str]:
 
 def _as_dictation(turn: Turn) -> Done | None:
     """ "Replace the filter with a new one" is a sentence to write when the text has no such words."""
-    return typing.dictate(turn, Text(turn.clause + turn.closing))
+    return typing.dictate(turn, Text(turn.clause.sentence))
 
 
 def _counted(count: int, unit: str) -> str:

@@ -44,18 +44,26 @@ def check_label(turn: Turn, target: Target, checked: bool = True) -> None:
 
 
 def choose(turn: Turn, option: Text, source: Target) -> Done | None:
-    whole = turn.clause.partition(" ")[2]
+    whole = turn.clause[1:].raw
     if source.role is None and not option.quoted and turn.sees(Target(whole)):  # "choose Open in New Window"
         return select(turn, (Target(whole),))
-    unnamed = not source.name and source.ordinal is None and source.anchor is None
     members = [member.text for member in listed(Span.of(option.raw))]
-    first, *more = (
-        members if len(members) > 1 and not option.quoted and _are_apart(turn, option, members) else [option.raw]
-    )
-    turn.do(Choose(first, None if unnamed and not turn.peek(source) else source), named=True)
+    is_several = len(members) > 1 and not option.quoted and _are_apart(turn, option, members)
+    first, *more = members if is_several else [option.raw]
+    # A list that is always open is known only through its options.
+    listed_option = Target(first, within=source.name or "list")
+    if source.role is not Role.MENU and not is_list(turn, source) and _is_listed(turn, listed_option):
+        select(turn, (listed_option,))
+    else:
+        unnamed = not source.name and source.ordinal is None and source.anchor is None
+        turn.do(Choose(first, None if unnamed and not turn.peek(source) else source), named=True)
     for name in more:
         _add_to_selection(turn, Target(name))
     return None
+
+
+def _is_listed(turn: Turn, option: Target) -> bool:
+    return any(match.exact and not match.route for match in turn.search(option))
 
 
 def _are_apart(turn: Turn, whole: Text, members: list[str]) -> bool:
@@ -80,7 +88,7 @@ def walk_menu(turn: Turn, names: tuple[str, ...]) -> None:
 def select(turn: Turn, targets: tuple[Target, ...]) -> Done | None:
     """Words of the text being edited, or else a box, an option or an item."""
     words = Text(targets[0].said or targets[0].name)
-    if targets[0].role is None and Field(turn).has(words.raw):
+    if targets[0].role is None and not targets[0].within and Field(turn).has(words.raw):
         return editing.select_words(turn, words)
     first, *more = meant(turn, targets)
     found = turn.search(first)
@@ -97,7 +105,7 @@ def select(turn: Turn, targets: tuple[Target, ...]) -> Done | None:
 def set_to(turn: Turn, target: Target, text: Text) -> Done | None:
     """What setting means depends on the control, so this one must be seen."""
     value = text.raw if text.quoted else text.raw.strip().removesuffix(".")
-    if target.role is None and turn.clause.casefold().startswith("change") and Field(turn).has(str(target)):
+    if target.role is None and turn.clause.keys[0] == "change" and Field(turn).has(str(target)):
         return editing.replace(turn, Text(str(target)), text)
     role = target.role if turn.previewing and target.role else turn.run.locate(target).element.role
     if role in (Role.FIELD, Role.PASSWORD):

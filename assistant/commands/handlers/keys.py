@@ -24,7 +24,7 @@ _REDO_WITH_Y = re.compile(r"office|mousepad|geany|gimp|word|excel", re.IGNORECAS
 
 def press(turn: Turn, keys: tuple[Chord, ...], times: int = 1, target: Target | None = None) -> None:
     count = len(repeats(times))
-    if (said := _KEY_OR_BUTTON.search(turn.clause)) and _is_button(turn, button := Target(said[1])):
+    if (said := _KEY_OR_BUTTON.search(turn.clause.raw)) and _is_button(turn, button := Target(said[1])):
         turn.do(Click(button), named=True)
         return
     if target:
@@ -58,7 +58,7 @@ def shortcut(
     target: Target | None = None,
 ) -> None:
     count = len(repeats(times))
-    if _menu_is_open(turn) and turn.sees(item := Target(turn.clause, within="menu")):
+    if _menu_is_open(turn) and turn.sees(item := Target(turn.clause.raw, within="menu")):
         turn.do(Click(item), named=True)  # an open menu would swallow the keys
         return
     if target:

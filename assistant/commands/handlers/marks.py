@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -101,11 +102,17 @@ def controls(screen: Screen, everywhere: bool = False) -> list[Element]:
     areas = [] if everywhere else popups or ([screen.active.box] if screen.active else [])
     inside = [e for e in screen.elements if e.box.area and (not areas or any(a.contains(e.box.center) for a in areas))]
     kept: list[Element] = []
-    for element in inside:
+    for element in without_echoes(inside):
         is_label = element.source is Source.ACCESSIBILITY and element.role in (Role.TEXT, Role.HEADING)
         if not is_label and State.DISABLED not in element.states and not any(_same(element.box, k.box) for k in kept):
             kept.append(element)
     return kept
+
+
+def without_echoes(elements: Sequence[Element]) -> list[Element]:
+    """Without the plain text that only repeats a control's name or value."""
+    told = {text for e in elements if e.role is not Role.TEXT for text in (e.text, e.value) if text}
+    return [element for element in elements if element.role is not Role.TEXT or element.text not in told]
 
 
 def _same(one: Box, other: Box) -> bool:

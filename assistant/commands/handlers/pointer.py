@@ -10,7 +10,7 @@ from dataclasses import replace
 from assistant.commands.phrases import parse_target
 from assistant.commands.turn import Turn, repeats
 from assistant.core.actions import Button, Click, Drag, Hold, Hover, Nudge
-from assistant.core.errors import Stopped
+from assistant.core.errors import NotFound, Stopped
 from assistant.core.objectives import Done
 from assistant.core.screen import State
 from assistant.core.targets import Target
@@ -22,7 +22,7 @@ _HEADINGS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 def meant(turn: Turn, targets: tuple[Target, ...]) -> tuple[Target, ...]:
     """A phrase is one name if the screen has it ("Terms and Conditions"), and else a list ("Red and Blue")."""
     whole, *members = targets
-    if members and not turn.sees(Target(whole.said or whole.name)) and turn.search(members[0]):
+    if members and not turn.sees(Target(whole.said or whole.name)) and all(turn.search(member) for member in members):
         return tuple(members)
     shorter = re.sub(r",? (again|now|first|next)$", "", whole.said)
     if shorter != whole.said and not turn.sees(Target(whole.said)):
@@ -38,8 +38,12 @@ def click(
     times: int = 1,
     held: str = "",
     within: str = "",
+    it: str = "",
 ) -> None:
     places = [replace(target, within=within or target.within) for target in meant(turn, targets)] if targets else []
+    steps = turn.run.steps
+    if it and steps and turn.subject is None and not isinstance(steps[-1].action, Hover | Nudge):
+        raise NotFound('I cannot tell what "it" is. Name what to click.')
     aims: Sequence[Target | None] = places or (turn.subject,)
     clicks = [place for place in aims for _ in repeats(times)]
     if held:

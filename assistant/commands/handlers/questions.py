@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from assistant.commands.handlers.applications import user_windows
 from assistant.commands.handlers.checks import condition_of, visible_text
-from assistant.commands.handlers.marks import controls
+from assistant.commands.handlers.marks import controls, without_echoes
 from assistant.commands.handlers.typing import typed_here
 from assistant.commands.turn import Turn
 from assistant.commands.words import Text
@@ -60,13 +60,13 @@ def read_window(turn: Turn) -> Done:
     focus = turn.run.sight.focus()
     if focus and focus.text and State.MULTILINE in focus.element.states and turn.purpose is not Purpose.BROWSER:
         return _read_out(turn, focus.text)
-    inside = [e for e in seen.elements if seen.active and seen.active.box.contains(e.box.center)]
+    inside = without_echoes([e for e in seen.elements if seen.active and seen.active.box.contains(e.box.center)])
     lines = [" ".join(dict.fromkeys(filter(None, (e.text, e.value)))) for e in inside if e.role not in _NOT_READ]
     return _read_out(turn, "\n".join(filter(None, lines)) or "I find no text in this window.")
 
 
 def selection(turn: Turn) -> Done:
-    focus = turn.run.sight.focus()
+    focus = turn.focus()
     if focus and focus.element.role is Role.PASSWORD:
         return turn.answer("That is a password, so I will not read it.")
     if focus and focus.text is not None and State.EDITABLE in focus.element.states:

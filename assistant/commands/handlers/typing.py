@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from assistant.commands.privacy import is_secret_field
+from assistant.commands.handlers.applications import launch
+from assistant.commands.privacy import is_editor_name, is_secret_field
 from assistant.commands.prose import continued, from_speech
 from assistant.commands.turn import Insertion, Turn, repeats
-from assistant.commands.words import Span, Text
+from assistant.commands.words import Text
 from assistant.core.actions import Type
 from assistant.core.objectives import Done
-from assistant.core.screen import Role, State
+from assistant.core.screen import Role, Source, State
 from assistant.core.targets import Target
-from assistant.core.windows import Purpose
+from assistant.core.windows import Purpose, WindowKind
 
 _REMEMBERED = 50
 
@@ -51,7 +52,7 @@ def fill(turn: Turn, text: Text, target: Target, place: Target | None = None) ->
     words, secret = turn.written(text), is_secret_field(str(target))
     if secret:
         turn.run.hide(words)
-    if _is_present_window(turn, target):
+    if _is_present_window(turn, target) or _open_editor(turn, target):
         return insert(turn, words)
     found = turn.peek(replace(target, role=target.role or Role.FIELD))
     states = found[0].element.states if found else frozenset()
@@ -70,28 +71,36 @@ def fill_every(turn: Turn, text: Text, target: Target, what: Target | None = Non
 
 
 def fill_if_there(turn: Turn, text: Text, link: str, target: Target) -> Done | None:
-    """ "Type Ada in First name" names a field, and "type I live in Paris" does not: the screen tells which."""
-    if _is_present_window(turn, target) or has_field(turn, target):
+    if names_a_field(turn, text, link, target):
         return fill(turn, text, target)
-    clause = turn.clause[turn.clause.index(text.raw) :]
-    is_sentence = turn.purpose is Purpose.EDITOR and (len(Span.of(text.raw)) > 1 or not str(target)[0].isupper())
-    if link == "in" or (link == "into" and is_sentence):
-        return write(turn, Text(clause + turn.closing))
-    return fill(turn, text, target)
+    return write(turn, turn.clause.since(text).exactly())
+
+
+def names_a_field(turn: Turn, text: Text, link: str, target: Target) -> bool:
+    """The screen tells "type Ada in First name" from "type I live in Paris"."""
+    if link in ("as", "for") or _is_present_window(turn, target) or _is_editor(turn, target) or has_field(turn, target):
+        return True
+    is_sentence = _in_document(turn) and (len(text.raw.split()) > 1 or not str(target)[0].isupper())
+    return link == "into" and not is_sentence
 
 
 def has_field(turn: Turn, target: Target) -> bool:
     """By OCR alone a field shows only as its label, so a line that is nothing but this name counts too."""
-    if target.role is not None:
-        return bool(turn.peek(target))
-    if turn.purpose in (Purpose.EDITOR, Purpose.TERMINAL) and turn.window and turn.window.parent is None:
-        return any(match.element.role is Role.FIELD and match.exact for match in turn.peek(target))
-    found = turn.search(replace(target, role=Role.FIELD))
-    return any(match.exact for match in found)
+    field = replace(target, role=Role.FIELD)
+    if _in_document(turn):
+        return bool(target.name) and any(m.exact and m.element.source is not Source.OCR for m in turn.peek(field))
+    return any(match.exact or (not target.name and target.role is Role.FIELD) for match in turn.search(field))
 
 
-def start_dictation(turn: Turn) -> Done:
+def _in_document(turn: Turn) -> bool:
+    window = turn.window
+    return bool(window and window.purpose in (Purpose.EDITOR, Purpose.TERMINAL) and window.kind is WindowKind.NORMAL)
+
+
+def start_dictation(turn: Turn, text: Text | None = None) -> Done | None:
     turn.memory.dictating, turn.memory.punctuating = True, False
+    if text:
+        return dictate(turn, text)
     return turn.answer('Dictating. Say "stop dictation" to end.')
 
 
@@ -123,7 +132,7 @@ def insert(turn: Turn, text: str, guessed_stop: bool = False) -> Done | None:
     step = turn.do(Type(text))
     if isinstance(step.action, Type) and not step.action.secret and not turn.previewing:
         window = step.window_after
-        turn.memory.insertions = [*earlier[-_REMEMBERED:], Insertion(text, window and window.id, guessed_stop)]
+        turn.memory.insertions = [*earlier[-_REMEMBERED:], Insertion(text, window.id if window else None, guessed_stop)]
     return None
 
 
@@ -134,7 +143,7 @@ def typed_here(turn: Turn) -> list[Insertion]:
 
 
 def _before_caret(turn: Turn) -> str:
-    focus = turn.run.sight.focus()
+    focus = turn.focus()
     if focus and focus.text is not None and focus.caret is not None and focus.element.role is not Role.TERMINAL:
         return focus.text[: min(focus.selection) if focus.selection else focus.caret]
     return "".join(insertion.text for insertion in typed_here(turn))
@@ -149,3 +158,16 @@ def _is_present_window(turn: Turn, target: Target) -> bool:
     return bool(
         window and not target.role and any(applications.owns(known, window) for known in applications.find(name))
     )
+
+
+def _is_editor(turn: Turn, target: Target) -> bool:
+    known = turn.run.desktop.applications.find(str(target)) if is_editor_name(str(target)) else ()
+    return any(application.purpose is Purpose.EDITOR for application in known)
+
+
+def _open_editor(turn: Turn, target: Target) -> bool:
+    """For "write hello in Notepad"."""
+    if not _is_editor(turn, target) or has_field(turn, target):
+        return False
+    launch(turn, str(target))
+    return True
