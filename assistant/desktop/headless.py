@@ -176,5 +176,7 @@ def _authority(number: int) -> bytes:
 
 
 def _accepts(path: Path) -> bool:
+    if sys.platform != "linux":
+        return False
     with socket.socket(socket.AF_UNIX) as probe:
         return probe.connect_ex(str(path)) == 0

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import ctypes
-import unicodedata
 from functools import cache
 
 from assistant.core.errors import ActionFailed, Unavailable
 from assistant.core.keys import key_name
+from assistant.desktop.strokes import strokes
 
 _UNICODE = 0x01000000
 
@@ -81,12 +81,7 @@ def of_key(key: str) -> int:
 
 
 def of_text(text: str) -> list[int]:
-    """All of it or none, so that a text is not left half typed."""
-    named = {"\n": NAMED["enter"], "\r": NAMED["enter"], "\t": NAMED["tab"]}
-    for character in set(text) - set(named):
-        if unicodedata.category(character) in ("Cc", "Cs"):
-            raise ActionFailed(f"The text holds U+{ord(character):04X}, which no key types. Take it out.")
-    return [named.get(character) or of_character(character) for character in text.replace("\r\n", "\n")]
+    return [NAMED.get(stroke) or of_character(stroke) for stroke in strokes(text)]
 
 
 @cache

@@ -5,6 +5,10 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
+from assistant.core.stop import Stop
+
+PAUSE_SECONDS = 2.0
+
 
 def program(pid: int) -> str:
     try:
@@ -24,9 +28,45 @@ def hosts_terminal(pid: int) -> bool:
     return any(_status(child)[4:5] not in (own, ["0"], []) for child in children)
 
 
+def workers(pid: int) -> set[int]:
+    """Its descendants in its own session, such as a browser's page processes."""
+    own, found, parents = session(pid), set(), [pid]
+    while parents:
+        parent = parents.pop()
+        with suppress(OSError):
+            listed = " ".join(_read(parent, f"task/{task}/children") for task in os.listdir(f"/proc/{parent}/task"))
+            children = [child for child in map(int, listed.split()) if session(child) == own]
+            found.update(children)
+            parents += children
+    return found
+
+
+def is_running(pid: int) -> bool:
+    return _status(pid)[:1] in (["R"], ["D"], ["T"])
+
+
 def activity(pid: int) -> str | None:
     """None while it runs. Asleep, a value that changes if it runs again."""
-    return None if _status(pid)[:1] in (["R"], ["D"], ["T"]) else _read(pid, "schedstat")
+    return None if is_running(pid) else _read(pid, "schedstat")
+
+
+class Workload:
+    """A browser reads keys at once and queues them for the page, so its answer to the window system proves little."""
+
+    def __init__(self, pid: int | None) -> None:
+        self._watched = {pid, *workers(pid)} if pid else set()
+
+    def await_pause(self, stop: Stop) -> bool:
+        """Until each of its processes has been seen asleep. One that never is has other work, and is let be."""
+        busy = set(self._watched)
+
+        def paused() -> bool:
+            busy.intersection_update([pid for pid in busy if is_running(pid)])
+            return not busy
+
+        stop.poll(paused, PAUSE_SECONDS, 0.002)
+        self._watched -= busy
+        return not busy
 
 
 def _status(pid: int) -> list[str]:

@@ -11,9 +11,11 @@ from Xlib import X
 from assistant.core.errors import ActionFailed
 from assistant.core.stop import Stop
 from assistant.desktop.linux import keysyms
+from assistant.desktop.linux.processes import Workload
 from assistant.desktop.x11.connection import Connection
 from assistant.desktop.x11.grabs import Grabs
 from assistant.desktop.x11.pacing import Pacer
+from assistant.desktop.x11.windows import client_pid
 from assistant.desktop.x11.xkb import XTEST_KEYBOARD, Keymap, Stroke, Xkb
 
 BATCH = 16  # the most characters that an application may be behind
@@ -40,7 +42,7 @@ class Keyboard:
             keymap = self._xkb.keymap(XTEST_KEYBOARD)
             group = self._await_free_keys(keymap, stop)
             strokes = self._shortcut_strokes(keymap, group) if _COMMAND_KEYS & set(keys) else keymap.strokes(group)
-            with self._borrowing(keymap, group) as borrowed:
+            with self._borrowing(keymap, None) as borrowed:
                 borrowed.provide([keysym for keysym in wanted if keysym not in strokes])
                 chord = [strokes.get(keysym) or borrowed.strokes[keysym] for keysym in wanted]
                 self._tap([code for stroke in chord for code in (*stroke.modifiers, stroke.code)], stop)
@@ -57,8 +59,9 @@ class Keyboard:
         wanted = keysyms.of_text(text)
         with self._busy, self._plain(stop):
             keymap = self._xkb.keymap(XTEST_KEYBOARD)
-            with self._borrowing(keymap, self._xkb.state().group) as borrowed:
-                done = 0
+            shift = keymap.strokes(self._xkb.state().group).get(keysyms.NAMED["shift"])
+            with self._borrowing(keymap, shift) as borrowed:
+                done, workload = 0, None
                 while done < len(wanted):
                     strokes = keymap.strokes(self._await_free_keys(keymap, stop))
                     focus = self._pacer.focus()
@@ -69,6 +72,8 @@ class Keyboard:
                     done += len(batch)
                     if done < len(wanted):
                         self._keep_pace(focus, bool(_MOVES_FOCUS & set(wanted[max(0, done - 2 * BATCH) : done])), stop)
+                        workload = workload or Workload(client_pid(self._connection, focus))
+                        workload.await_pause(stop)
 
     def release_all(self) -> None:
         with self._connection:
@@ -137,8 +142,8 @@ class Keyboard:
                     self._set(code, True)
 
     @contextmanager
-    def _borrowing(self, keymap: Keymap, group: int) -> Iterator[_Borrowed]:
-        borrowed = _Borrowed(self._connection, keymap.spare, keymap.strokes(group).get(keysyms.NAMED["shift"]))
+    def _borrowing(self, keymap: Keymap, shift: Stroke | None) -> Iterator[_Borrowed]:
+        borrowed = _Borrowed(self._connection, keymap.spare, shift)
         try:
             yield borrowed
         finally:
@@ -148,40 +153,39 @@ class Keyboard:
 
 
 class _Borrowed:
-    """Unused keys, with one symbol each, or a second under Shift when there are too few."""
+    """Unused keys, with a second symbol under `shift`. Each change has every program reload the map: make few."""
 
     def __init__(self, connection: Connection, spare: Sequence[int], shift: Stroke | None) -> None:
         self._connection = connection
-        self._spare = spare
-        self._slots = [Stroke(code) for code in spare] + [Stroke(code, (shift.code,)) for code in spare if shift]
-        self._changed: set[int] = set()
+        levels = [(), (shift.code,)] if shift else [()]
+        self._slots = [Stroke(code, held) for code in spare for held in levels]
+        self._symbols: dict[Stroke, int] = {}
         self.strokes: dict[int, Stroke] = {}
 
     def look_ahead(self, coming: Sequence[int], layout: dict[int, Stroke]) -> None:
         """Change the map only when the next symbol needs it, and then for as much of what follows as fits."""
-        missing = [keysym for keysym in dict.fromkeys(coming) if keysym not in layout]
-        if missing and (not self.strokes or (coming[0] == missing[0] and coming[0] not in self.strokes)):
+        if coming[0] not in layout and coming[0] not in self.strokes:
+            missing = [keysym for keysym in dict.fromkeys(coming) if keysym not in layout]
             self.provide(missing[: max(1, len(self._slots))])
 
     def provide(self, wanted: Sequence[int]) -> None:
         if len(wanted) > len(self._slots):
             raise ActionFailed("The keyboard map has no unused key for a character it lacks. Switch to its layout.")
-        self.strokes = dict(zip(wanted, self._slots, strict=False))
-        for index, code in enumerate(self._spare[: len(wanted)]):
-            levels = wanted[index :: len(self._spare)]
-            # A lone letter would be given a capital of the server's choosing.
-            self._assign(code, (levels[0], levels[-1]))
-            self._changed.add(code)
+        free = (slot for slot in self._slots if self._symbols.get(slot) not in wanted)
+        new = dict(zip(free, [keysym for keysym in wanted if keysym not in self.strokes], strict=False))
+        self._symbols |= new
+        self.strokes = {keysym: slot for slot, keysym in self._symbols.items()}
+        with self._connection as display:
+            for code in {slot.code for slot in new}:
+                levels = [keysym for slot, keysym in self._symbols.items() if slot.code == code]
+                # A lone letter would be given a capital of the server's choosing.
+                display.change_keyboard_mapping(code, [(levels[0], levels[-1])])
 
     def give_back(self) -> None:
         with self._connection as display:
-            for code in self._changed:
-                self._assign(code, (X.NoSymbol, X.NoSymbol))
+            for code in {slot.code for slot in self._symbols}:
+                display.change_keyboard_mapping(code, [(X.NoSymbol, X.NoSymbol)])
             display.sync()
-
-    def _assign(self, code: int, levels: tuple[int, int]) -> None:
-        with self._connection as display:
-            display.change_keyboard_mapping(code, [levels])
 
 
 def _leading(wanted: Sequence[int], strokes: dict[int, Stroke]) -> list[Stroke]:

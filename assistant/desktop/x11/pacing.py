@@ -18,6 +18,7 @@ from assistant.desktop.linux import processes
 from assistant.desktop.x11.connection import Connection, identifier
 from assistant.desktop.x11.windows import client_pid, lineage
 
+MUTE_SECONDS = 1.0
 UNKNOWN_SECONDS = 0.05  # for a program on another host that answers no pings
 
 
@@ -27,6 +28,7 @@ class Pacer:
         self._ping = connection.atom("_NET_WM_PING")
         self._protocols = connection.atom("WM_PROTOCOLS")
         self._sent = self._answered = 0
+        self._mute = 0  # a window that offers pings, yet idles without an answer that we can see
         connection.handlers.append(self._on_event)
 
     def focus(self) -> int:
@@ -43,23 +45,30 @@ class Pacer:
         """False if the application that had the focus is still busy after `timeout`."""
         if not focus:
             return True
+        pid = client_pid(self._connection, focus)
         for window in lineage(self._connection, focus):
-            if self._ping in self._connection.numbers(window, "WM_PROTOCOLS"):
-                return self._await_ping(window, stop, timeout)
-        if pid := client_pid(self._connection, focus):
+            if window != self._mute and self._ping in self._connection.numbers(window, "WM_PROTOCOLS"):
+                return self._await_ping(window, pid, stop, timeout)
+        if pid:
             return bool(stop.poll(self._has_slept(pid), timeout, 0.002))
         until = time.monotonic() + UNKNOWN_SECONDS
         return bool(stop.poll(lambda: time.monotonic() >= until, timeout))
 
-    def _await_ping(self, window: int, stop: Stop, timeout: float) -> bool:
+    def _await_ping(self, window: int, pid: int | None, stop: Stop, timeout: float) -> bool:
+        overdue = time.monotonic() + MUTE_SECONDS
+        has_slept = self._has_slept(pid) if pid else None
+
         def answered() -> bool:
-            with self._connection:
-                closed = not lineage(self._connection, window)
-            return closed or self._answered == self._sent
+            if not lineage(self._connection, window) or self._answered == self._sent:
+                return True
+            if has_slept and time.monotonic() > overdue and has_slept() and self._answered != self._sent:
+                self._mute = window
+            return self._mute == window
 
         with self._connection as display:
             self._sent += 1
-            self._connection.root.change_attributes(event_mask=X.SubstructureNotifyMask)
+            # GTK addresses its answer by one of these masks and Qt by the other.
+            self._connection.root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
             data = (32, [self._ping, self._sent, window, 0, 0])
             display.send_event(window, event.ClientMessage(window=window, client_type=self._protocols, data=data))
         try:

@@ -83,10 +83,11 @@ class _Recorder:
             kind, detail = reply.data[-32:][:2]  # of the last request, as any before it caused no event
             self._expected = _signature(kind, detail) if reply.id_base == self._own_client else None
         elif reply.category == record.FromServer:
-            for kind, detail, x, y, state in struct.iter_unpack("=BB18xhh4xH2x", reply.data):
+            for kind, detail, sequence, x, y, state in struct.iter_unpack("=BBH16xhh4xH2x", reply.data):
                 expected, self._expected = self._expected, None
-                # The sequence number of a recorded key press is 1 for an auto-repeat.
-                if expected != _signature(kind, detail):
+                # The server marks an auto-repeat in the sequence number. It is the user's if the first press was.
+                repeats = kind == X.KeyPress and sequence == 1
+                if detail in self._down if repeats else expected != _signature(kind, detail):
                     self._report(kind, detail, x, y, state)
 
     def _report(self, kind: int, detail: int, x: int, y: int, state: int) -> None:

@@ -48,7 +48,8 @@ def lineage(connection: Connection, window: int) -> list[int]:
 
 def client_pid(connection: Connection, window: int) -> int | None:
     with connection as display:
-        return _pid(_ask_pid(connection, display, window))
+        # To the server, window 0 means every client.
+        return _pid(_ask_pid(connection, display, window)) if window else None
 
 
 def _ask_pid(connection: Connection, display: Any, window: int) -> Any:
