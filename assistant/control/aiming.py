@@ -16,6 +16,7 @@ from assistant.core.windows import WindowKind
 from assistant.sight.protocol import Depth
 
 _MOST_OPTIONS = 30
+_CLICK_GAP_SECONDS = 0.01  # Chromium does not count two presses with one timestamp
 _SPOT_RADIUS = 24
 _CORNER = 3  # the pointer is kept out of the corner that stops the assistant
 
@@ -68,8 +69,8 @@ def click_at(context: Context, point: Point, button: Button = Button.LEFT, count
     check_reachable(context, point)
     context.lookout.before_input()
     move(context, point)
-    for _ in range(count):
-        context.stop.check()
+    for repeat in range(count):
+        context.stop.wait(_CLICK_GAP_SECONDS if repeat else 0)
         context.desktop.hands.button(button, True)
         context.desktop.hands.button(button, False)
 

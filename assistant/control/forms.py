@@ -11,7 +11,7 @@ from assistant.control.pointing import turn_wheel
 from assistant.control.windowing import expecting_window
 from assistant.core.actions import Choose, Direction, SetChecked
 from assistant.core.errors import ActionFailed, NotFound
-from assistant.core.screen import Role, State
+from assistant.core.screen import Role, Source, State
 from assistant.core.targets import Match, Target
 from assistant.core.text import fold
 
@@ -44,7 +44,7 @@ def choose(act: Act, action: Choose) -> Effect:
             context.desktop.hands.press(("escape",), context.stop)
         raise
     act.match = source
-    return replace(effect, verified=_holds(context, source, action.option))
+    return replace(effect, verified=_holds(context, lists, source, action.option))
 
 
 def _toggle(act: Act, target: Target, match: Match, wanted: bool) -> Effect:
@@ -122,15 +122,21 @@ def _pick(act: Act, option: Target, match: Match) -> Effect:
     return Effect(changed=context.lookout.settle())
 
 
-def _holds(context: Context, source: Match, option: str) -> bool:
-    if source.element.role is not Role.DROPDOWN or not source.element.value:
+def _holds(context: Context, target: Target, source: Match, option: str) -> bool:
+    before = source.element
+    if before.role is not Role.DROPDOWN or not before.value:
         return False
 
-    def moved_on() -> str | None:
-        fresh = context.sight.refresh(source.element)
-        return fresh.value if fresh and fresh.value != source.element.value else None
+    def value() -> str | None:
+        if before.source is Source.ACCESSIBILITY:
+            fresh = context.sight.refresh(before)
+        else:
+            fresh = next(
+                (each.element for each in find(context, target) if each.element.box.intersection(before.box).area), None
+            )
+        return fresh.value if fresh else None
 
-    value = context.stop.poll(moved_on, 1.0)
-    if value is None and context.sight.refresh(source.element):
-        raise ActionFailed(f'"{source.element.text}" still shows "{source.element.value}". Try choosing again.')
-    return fold(value or "") == fold(option)
+    context.stop.poll(lambda: value() != before.value, context.settings.control.check_seconds)
+    if (now := value()) == before.value:
+        raise ActionFailed(f'"{before.text}" still shows "{before.value}". Try choosing again.')
+    return fold(now or "") == fold(option)
