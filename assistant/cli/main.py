@@ -63,6 +63,20 @@ def operate(
 
 
 @app.command()
+def autostart(
+    enable: Annotated[bool, typer.Option("--on/--off", help="Start `operate --voice` at login, or no longer.")] = True,
+) -> None:
+    """Start listening whenever you log in."""
+    from assistant.desktop import autostart
+
+    if enable:
+        typer.echo(f"Operate will start at login: {autostart.enable()}")
+    else:
+        autostart.disable()
+        typer.echo("Operate will no longer start at login.")
+
+
+@app.command()
 def stop() -> None:
     """Stop what your running assistant is doing."""
     from assistant.session.instance import stop_all

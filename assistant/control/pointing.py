@@ -7,10 +7,11 @@ from assistant.control.act import Act, Context, Effect
 from assistant.control.aiming import aim, check_reachable, click_at, find, locate, move, reach
 from assistant.control.windowing import expecting_window
 from assistant.core.actions import Button, Click, Direction, Drag, Hover, Nudge, Scroll, ScrollTo
-from assistant.core.errors import ActionFailed, NotFound
+from assistant.core.errors import ActionFailed, NotFound, Unavailable
 from assistant.core.geometry import Point
 from assistant.core.screen import Role
 from assistant.core.targets import Place, Spot
+from assistant.core.windows import Window
 
 _NOTCH_PIXELS = 130  # a little more than most applications scroll, so that a page skips nothing
 _MOST_PAGES = 200
@@ -27,6 +28,11 @@ def click(act: Act, action: Click) -> Effect:
     act.begin(lambda: policy.click_risk(match.element, match.screen, action.button, action.count))
     act.match = match = reach(context, place, match)
     promises_dialog = match.element.text.endswith(("…", "...")) and match.element.role in (Role.MENU_ITEM, Role.BUTTON)
+    if "page" in match.element.groups and (match.element.role is Role.ICON or isinstance(place, Spot)):
+        # An icon that swaps its picture on hover is gone for a frame, and a click then lands on what is behind it.
+        before = context.desktop.grab()
+        move(context, aim(place, match))
+        context.sight.settle(before, context.stop, box=match.element.box.grown(8), react=0.1)
     with expecting_window(context, promises_dialog):
         click_at(context, aim(place, match), action.button, action.count)
     return Effect(changed=context.lookout.settle())
@@ -130,17 +136,20 @@ def _point_at(act: Act, place: Place | None) -> int:
     window = context.lookout.front()
     if window is None:
         raise ActionFailed("There is no window to scroll. Open an application first.")
-    here = context.desktop.hands.pointer()
     if place and act.match:
         move(context, aim(place, reach(context, place, act.match)))
-    elif not context.lookout.popups() and not _over_content(context, window.box.grown(-8).contains(here), here):
+    elif not context.lookout.popups() and not _over_content(context, window):
         move(context, window.box.center)
     return max(1, window.box.height // _NOTCH_PIXELS)
 
 
-def _over_content(context: Context, inside: bool, point: Point) -> bool:
+def _over_content(context: Context, window: Window) -> bool:
     """Over a tab, a drop-down or a slider the wheel would change a value, and over a toolbar do nothing."""
-    if not inside:
+    try:
+        point = context.desktop.hands.pointer()
+    except Unavailable:  # Wayland does not tell
+        return False
+    if not window.box.grown(-8).contains(point):
         return False
     element = context.lookout.glance().element_at(point)
     return element is None or element.role not in (Role.TAB, Role.DROPDOWN, Role.SLIDER, Role.MENU, Role.BUTTON)

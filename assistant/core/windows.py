@@ -53,6 +53,7 @@ class Window:
     focused: bool = False  # keys go here right now
     visible: bool = True  # false when minimized or on another workspace
     maximized: bool = False
+    placed: bool = True  # false where the window system hides its position; `box` is then the whole screen
     own: bool = False  # the assistant's terminal, overlay or status strip
 
 
