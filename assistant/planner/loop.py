@@ -58,7 +58,7 @@ def work(task: Assignment, goal: Goal | None, worker: Worker[Situation], run: Ru
     widely = False
     while True:
         allowance.spend()
-        situation = worker.see(widely=widely)
+        situation = worker.see(widely=widely or journal.stuck)
         move = worker.think(task, situation, journal)
         widely = isinstance(move, LookAround)
         match move:

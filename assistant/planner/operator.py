@@ -42,12 +42,10 @@ class Operator:
         self._unchanged: View | None = None  # the last view, until something is done
 
     def see(self, *, widely: bool) -> View:
-        """A model that points reads the text itself, so OCR is run for it only where no control is known."""
-        if self._dialect.points:
-            screen = self._run.look(Depth.CONTROLS)
-            screen = screen if len(screen.elements) > 2 else self._run.look(Depth.WINDOW)
-        else:
-            screen = self._run.look(Depth.SHAPES if widely else Depth.WINDOW)
+        """The model reads the picture itself, so OCR is run only where accessibility knows next to nothing."""
+        screen = self._run.look(Depth.SHAPES if widely and not self._dialect.points else Depth.CONTROLS)
+        if len(screen.elements) <= 2:
+            screen = self._run.look(Depth.WINDOW)
         view = view_of(screen, whole=widely, cheap_pixels=self._model.fast)
         if self._unchanged and view.looks_like(self._unchanged):  # the model has read that picture already
             view = replace(self._unchanged, screen=screen)

@@ -19,7 +19,8 @@ PAGE = f"""<title>Bench</title><body style="font: 18px sans-serif; margin: 30px;
 <input id=secret type=password aria-label=Key style="background: {TEAL}; font: inherit">
 <label><input id=shade type=checkbox>Shade</label>
 <div id=pane style="height: 250px; overflow: scroll; background: {BLUE}">
-<div style="height: 3000px; width: 5000px; background: repeating-linear-gradient(45deg, {BLUE} 0 80px, white 80px 90px)">
+<div style="height: 3000px; width: 5000px;
+  background: repeating-linear-gradient(45deg, {BLUE} 0 80px, white 80px 90px)">
 <button style="background: black">First bed</button></div></div>
 <script>
 log = []
@@ -202,7 +203,7 @@ def test_a_click_meant_for_a_screen_that_has_changed_is_not_sent(planned, model,
     def late(call):
         before = stage.desktop.grab()
         page.evaluate("red.before(green)")
-        wait_for(lambda: (stage.desktop.grab() != before).any())
+        wait_for(lambda: (stage.desktop.grab() != before).sum() > 10_000)
         return at("left_click", RED)(call)
 
     model.moves = [late, at("left_click", RED), SUCCESS]

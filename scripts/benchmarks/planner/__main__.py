@@ -1,0 +1,26 @@
+"""The planner's speed, memory and replies: scripts/bench planner [PART...]"""
+
+import argparse
+import os
+import tempfile
+
+from scripts.benchmarks.planner import legibility, memory, overhead, replies, speed
+from tests.support.servers import BACK_ENDS
+
+PARTS = {"speed": speed, "legibility": legibility, "memory": memory, "overhead": overhead, "replies": replies}
+
+parser = argparse.ArgumentParser(prog="scripts/bench planner", description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
+parser.add_argument("--small", action="store_true", help="speed and memory on the small stand-in, to try the script")
+parser.add_argument("--gpu-layers", default="auto", help="for speed: a number, as in the setting")
+parser.add_argument("--replies", type=int, default=34, help="for each back end and dialect")
+parser.add_argument("--back-end", choices=BACK_ENDS, action="append", help="for replies; all by default")
+options = parser.parse_args()
+if unknown := set(options.parts) - set(PARTS):
+    parser.error(f"there is no part called {min(unknown)}")
+
+with tempfile.TemporaryDirectory() as folder:
+    os.environ.update({f"XDG_{kind}_HOME": folder for kind in ("CONFIG", "DATA", "STATE")})
+    for name in options.parts or PARTS:
+        print(f"\n{PARTS[name].__doc__.splitlines()[0]}", flush=True)
+        PARTS[name].main(options)

@@ -1,0 +1,48 @@
+"""How many first replies of a real model, SmolVLM, are valid moves. It says nothing of whether they are right."""
+
+from collections import Counter
+from contextlib import closing
+from itertools import cycle, islice, product
+
+from assistant.core.stop import Stop
+from assistant.inference.choice import open_model
+from assistant.planner.journal import Assignment, Journal
+from assistant.planner.listed import Listed
+from assistant.planner.moves import BadReply, Do
+from assistant.planner.native import Native
+from assistant.planner.prompts import prompt
+from assistant.planner.specimens import specimens
+from assistant.planner.view import view_of
+from assistant.session.settings import load_settings
+from tests.support.servers import BACK_ENDS, back_end
+
+WORDINGS = ("Click {}.", "Scroll until you can see {}.", 'Use the keyboard to type "héllo" at {}.')
+
+
+def main(options):
+    cases = [
+        (view, wording.format(target))
+        for screen, targets in specimens()
+        for view, wording, target in product([view_of(screen)], WORDINGS, targets)
+    ]
+    for name in options.back_end or BACK_ENDS:
+        with back_end(name) as setting, closing(open_model(setting, load_settings(), lambda _: None, Stop())) as model:
+            model.load(Stop())
+            for dialect in (Native(), Listed()):
+                kinds = Counter(kind(model, dialect, *case) for case in islice(cycle(cases), options.replies))
+                valid = kinds.total() - kinds["invalid"]
+                print(
+                    f"  {name}, {'native' if dialect.points else 'json'}: {valid} of {kinds.total()} {dict(kinds)}",
+                    flush=True,
+                )
+
+
+def kind(model, dialect, view, goal):
+    text = prompt("step", task=Assignment(goal), journal=Journal((), None), window=None, secrets=())
+    reply = model.ask(dialect.step(view, text), Stop()).text
+    try:
+        move = dialect.read(reply, view)
+    except BadReply as fault:
+        print(f"  {fault}: {reply[:300]!r}")
+        return "invalid"
+    return type(move.action if isinstance(move, Do) else move).__name__
