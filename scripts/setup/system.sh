@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/operate
+unset PYTHONDONTWRITEBYTECODE  # or each start would compile the checkout anew
 
 run_packages=(libportaudio2 libasound2-plugins libxkbcommon0 at-spi2-core fontconfig xdg-utils libglib2.0-bin bubblewrap)
 headless_packages=(xvfb xauth dbus openbox mousepad galculator xterm fonts-dejavu-core)

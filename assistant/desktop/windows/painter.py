@@ -48,48 +48,62 @@ class WindowsPainter:
         return {script: str(Path(win32api.GetWindowsDirectory(), "Fonts", file)) for script, file in _FONTS.items()}
 
     def show(self, layer: Layer, image: Image, box: Box) -> None:
-        from PIL import Image, ImageWin
-
         if self._thread is None:
             made: Future[dict[Layer, int]] = Future()
             self._thread = threading.Thread(target=_own_windows, args=(made,), name="overlay", daemon=True)
             self._thread.start()
             self._windows = made.result()
-        keyed = Image.new("RGB", image.size, _CLEAR)
-        keyed.paste(image, mask=image)
-        window, screen = self._windows[layer], win32gui.GetDC(0)
-        canvas, bitmap = win32gui.CreateCompatibleDC(screen), win32gui.CreateCompatibleBitmap(screen, *image.size)
-        try:
-            win32gui.SelectObject(canvas, int(bitmap))
-            ImageWin.Dib(keyed).expose(ImageWin.HDC(canvas))
-            key, unblended = win32api.RGB(*_CLEAR), (0, 0, 255, 0)
-            win32gui.UpdateLayeredWindow(
-                window, screen, (box.left, box.top), image.size, canvas, (0, 0), key, unblended, win32con.ULW_COLORKEY
-            )
-        finally:
-            win32gui.DeleteDC(canvas)
-            win32gui.DeleteObject(bitmap)
-            win32gui.ReleaseDC(0, screen)
-        in_place = win32con.SWP_NOMOVE | win32con.SWP_NOSIZE | win32con.SWP_NOACTIVATE
-        win32gui.SetWindowPos(window, win32con.HWND_TOPMOST, 0, 0, 0, 0, in_place | win32con.SWP_SHOWWINDOW)
+        window = self._windows[layer]
+        _set_picture(window, _bitmap(image))
+        flags = win32con.SWP_NOACTIVATE | win32con.SWP_SHOWWINDOW
+        win32gui.SetWindowPos(window, win32con.HWND_TOPMOST, box.left, box.top, box.width, box.height, flags)
 
     def hide(self, layer: Layer) -> None:
         if window := self._windows.get(layer):
             win32gui.ShowWindow(window, win32con.SW_HIDE)
+            _set_picture(window, 0)
 
     def close(self) -> None:
+        for layer in self._windows:
+            self.hide(layer)
         thread, self._thread, self._windows = self._thread, None, {}
         if thread and thread.native_id:
             win32api.PostThreadMessage(thread.native_id, win32con.WM_QUIT, 0, 0)  # its windows end with it
             thread.join()
 
 
+def _bitmap(image: Image) -> int:
+    from PIL import Image, ImageWin
+
+    keyed = Image.new("RGB", image.size, _CLEAR)
+    keyed.paste(image, mask=image)
+    screen = win32gui.GetDC(0)
+    canvas = win32gui.CreateCompatibleDC(screen)
+    bitmap = int(win32gui.CreateCompatibleBitmap(screen, *image.size).Detach())
+    win32gui.SelectObject(canvas, bitmap)
+    ImageWin.Dib(keyed).expose(ImageWin.HDC(canvas))
+    win32gui.DeleteDC(canvas)
+    win32gui.ReleaseDC(0, screen)
+    return bitmap
+
+
+def _set_picture(window: int, bitmap: int) -> None:
+    """A static control repaints its picture by itself, but leaves the freeing of the last one to us."""
+    if former := win32gui.SendMessage(window, win32con.STM_SETIMAGE, win32con.IMAGE_BITMAP, bitmap):
+        win32gui.DeleteObject(former)
+
+
+def _window() -> int:
+    window = win32gui.CreateWindowEx(
+        _STYLE, "STATIC", "Operate", win32con.WS_POPUP | win32con.SS_BITMAP, 0, 0, 1, 1, 0, 0, 0, None
+    )
+    win32gui.SetLayeredWindowAttributes(window, win32api.RGB(*_CLEAR), 255, win32con.LWA_COLORKEY)
+    return window
+
+
 def _own_windows(made: Future[dict[Layer, int]]) -> None:
     try:
-        shape = (win32con.WS_POPUP, 0, 0, 1, 1, 0, 0, 0, None)
-        made.set_result(
-            {each: win32gui.CreateWindowEx(_STYLE, "STATIC", "Operate", *shape) for each in get_args(Layer)}
-        )
+        made.set_result({layer: _window() for layer in get_args(Layer)})
     except win32gui.error as error:
         made.set_exception(error)
     else:

@@ -9,7 +9,6 @@ assert sys.platform == "win32"
 from functools import lru_cache
 from pathlib import Path
 
-import psutil
 import pywintypes
 import win32api
 import win32con
@@ -28,9 +27,10 @@ def pid_of(window: int) -> int:
 def program_of(pid: int, window: int) -> str:
     """Such as "notepad". The window is part of the key because process ids are soon used again."""
     try:
-        return Path(psutil.Process(pid).name()).stem.lower()
-    except (psutil.Error, ValueError):
+        process = _open(pid)
+    except pywintypes.error:
         return ""
+    return Path(system.file_of(int(process))).stem.lower()
 
 
 def package_of(pid: int) -> str:

@@ -92,6 +92,12 @@ def console_window() -> int:
     return _kernel.GetConsoleWindow() or 0
 
 
+def file_of(process: int) -> str:
+    path, size = ctypes.create_unicode_buffer(1024), wintypes.DWORD(1024)
+    _kernel.QueryFullProcessImageNameW(wintypes.HANDLE(process), 0, path, ctypes.byref(size))
+    return path.value
+
+
 def package_of(process: int) -> str:
     """The id of the Store application that a process belongs to, if any."""
     name, size = ctypes.create_unicode_buffer(256), wintypes.UINT(256)

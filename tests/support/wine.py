@@ -1,0 +1,84 @@
+"""Windows Python under Wine, with the project's Windows wheels, on a virtual desktop and with no network."""
+
+import hashlib
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from assistant.desktop.headless import HeadlessDesktop
+from tests.support.confined import confine
+from tests.support.models import _made
+
+ROOT = Path(__file__).parents[2]
+# Rust asks this library for random bytes, and Wine before 8.13 lacks it.
+RANDOM_BYTES = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+# Wine then manages its windows itself, as Windows would, rather than leave them to the window manager.
+OWN_DESKTOP = r"""REGEDIT4
+[HKEY_CURRENT_USER\Software\Wine\Explorer]
+"Desktop"="Default"
+[HKEY_CURRENT_USER\Software\Wine\Explorer\Desktops]
+"Default"="1280x800"
+"""
+
+
+def windows_python():
+    def make(folder):
+        folder.rmdir()
+        create = ["micromamba", "create", "--yes", "--quiet", "--prefix", folder, "--channel", "conda-forge"]
+        subprocess.run([*create, "--platform", "win-64", "python=3.11"], check=True)
+        (folder / "random.def").write_text(RANDOM_BYTES)
+        link = ["x86_64-w64-mingw32-ld", "--shared", "--entry", "0", "random.def", "-o", "bcryptprimitives.dll"]
+        subprocess.run(link, cwd=folder, check=True)
+
+    folder = _made("windows-python", make)
+    pins, stamp = hashlib.sha256((ROOT / "constraints.txt").read_bytes()).hexdigest(), folder / "pins"
+    if not stamp.exists() or stamp.read_text() != pins:
+        install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--target", folder / "Lib/site-packages"]
+        windows = ["--python-platform", "windows", "--python-version", "3.11", "--constraint", "constraints.txt"]
+        packages = ["--requirement", "pyproject.toml", "pytest", "pytest-asyncio", "pytest-timeout"]
+        subprocess.run(install + windows + packages, cwd=ROOT, check=True)
+        stamp.write_text(pins)
+    return folder / "python.exe"
+
+
+class Wine:
+    def __enter__(self):
+        self._python = windows_python()
+        with ExitStack() as parts:
+            self.prefix = Path(parts.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+            self.environment = parts.enter_context(HeadlessDesktop((1280, 800))).environment | {
+                "WINEPREFIX": str(self.prefix),
+                "WINEDEBUG": "-all",
+                # Microsoft's C runtime, which comes with this Python: Wine's lacks parts that NumPy calls.
+                "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b",
+                "PYTHONPATH": f"Z:{ROOT}",
+                "PYTHONPYCACHEPREFIX": f"Z:{self._python.parent / 'bytecode'}",
+                "PYTHONUTF8": "1",
+            }
+            self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
+            parts.callback(subprocess.run, ["wineserver", "--kill"], env=self.environment, check=False)
+            quiet = {"env": self.environment, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "check": True}
+            (self.prefix / "desktop.reg").write_text(OWN_DESKTOP)
+            subprocess.run(confine(["wine", "regedit", "/S", self.prefix / "desktop.reg"]), **quiet)
+            subprocess.run(["wineserver", "--wait"], **quiet)
+            # Wine's services start here and stay, so that they hold no pipe of a later command.
+            subprocess.run(confine(["wineserver", "--persistent"]), **quiet)
+            subprocess.run(confine(["wineboot", "--restart"]), **quiet)
+            self._parts = parts.pop_all()
+        return self
+
+    def __exit__(self, *_):
+        self._parts.close()
+
+    @property
+    def home(self):
+        return next(path for path in (self.prefix / "drive_c/users").iterdir() if path.name != "Public")
+
+    def python(self, *arguments, timeout=600):
+        """Gives its exit status and all that it printed."""
+        argv = confine(["wine", self._python, *arguments])
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        done = subprocess.run(argv, env=self.environment, cwd=ROOT, timeout=timeout, check=False, **streams)
+        return done.returncode, done.stdout.decode(errors="replace")
