@@ -24,6 +24,7 @@ _VERBS = _DESKTOP_VERBS | word_set(
 )
 _PROSE = word_set("i we you he she they please will would should can could must to let's i'll we'll i'm")
 _SECOND_THOUGHTS = word_set("but unless if instead actually only before first don't not never without except no or")
+_TYPED_IN = word_set("editor notepad terminal")
 _NEARBY_CUTS = 16
 _LONG_TEXT = 40  # words
 
@@ -208,6 +209,8 @@ def _cuts(sentence: Span) -> Iterator[_Cut]:
         while start < len(tokens) and tokens[start].key in _LINKS:
             start += 1
         marked = before.stop > before.end or "\n" in text[before.stop : tokens[index].start]
+        marked |= tokens[index].key == "type" and before.key in _TYPED_IN  # Whisper may leave out the comma
+        marked |= tokens[index].key == "save" and sentence[index : index + 3].keys == ("save", "it", "as")
         # A closing mark may stand inside the quotation that it follows.
         if start < len(tokens) and (start > index or marked or (not before.key and text[before.end - 2] in ",.")):
             yield _Cut(index, start, tuple(token.key for token in tokens[index:start]))

@@ -45,6 +45,7 @@ class Location:
 
     name: str = ""
     user_folder: str | None = None
+    just_made: bool = False  # "in it"
 
     def path(self, environment: Mapping[str, str]) -> Path:
         home = Path(environment.get("HOME") or Path.home())
@@ -99,7 +100,9 @@ def new_name(span: Span) -> Location | None:
         return None
     if {"if", "unless", "when", "but", "later", "and", "then", ""}.intersection(span.keys) or "\0" in span.raw:
         return None
-    return Location(joined(span.raw + span.marks if span.raw.endswith("/") and span.marks == ".." else span.raw))
+    name = joined(span.raw + span.marks if span.raw.endswith("/") and span.marks == ".." else span.raw)
+    goes_on = re.search(rf"(?i)\.({_EXTENSIONS}),? | (with|containing|using|in it|in the|in my|for my) ", name)
+    return None if goes_on else Location(name)
 
 
 def file(span: Span) -> Location | None:
@@ -120,6 +123,8 @@ def folder(span: Span) -> Location | None:
     """A user's folder, a path, "the Reports folder" or "the folder called Reports"."""
     if known := user_folder(span):
         return known
+    if span.keys in (("it",), ("there",), ("that", "folder"), ("that", "directory")):
+        return Location(just_made=True)
     span = span.without("my", "the")
     if span.keys in (("current", "directory"), ("current", "working", "directory"), ("working", "directory")):
         return Location(str(Path.cwd()))

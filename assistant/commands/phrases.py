@@ -47,6 +47,9 @@ _CALLED = re.compile(
     r"(labell?ed|called|named|titled|marked|saying|reading|(that|which) (says|reads)"
     r"|with( the| an?)? (text|label|name|title|caption))( as)? "
 )
+_CORNER = re.compile(
+    r" (?:at|on|in) the (top|bottom|upper|lower) ?(left|right)?( corner)?( of the (page|window|screen|form))?$"
+)
 _CONTAINERS = {
     **dict.fromkeys(("dialog", "dialogue", "popup", "modal", "prompt", "alert"), "dialog"),
     "menu": "menu",
@@ -107,6 +110,10 @@ def listed(span: Span) -> list[Span]:
 
 def _placed(span: Span) -> Target:
     keys = span.keys
+    if corner := _CORNER.search(" ".join(key or "quotation" for key in keys)):
+        # Only the first and the last in reading order can be told by where they are.
+        placed = _placed(span[: len(keys) - len(corner[0].split())])
+        return replace(placed, ordinal=placed.ordinal or (1 if corner[1] in ("top", "upper") else -1))
     for index in range(1, len(keys) - 1):
         for words, relation in _RELATIONS.items():
             if keys[index : index + len(words)] == words and (anchor := span[index + len(words) :]):
@@ -143,6 +150,8 @@ def _named(span: Span) -> Target:
     span = span[1:] if place else span
     keys = span.keys
     sizes = [size for size in (3, 2, 1) if size <= len(keys)]
+    if place and keys in (("option",), ("item",)):
+        return Target(role=Role(keys[0]), ordinal=place)
     if keys[-1] in ("below", "above", "provided") and _ROLES.get(keys[:-1]):
         return Target(role=_ROLES[keys[:-1]], ordinal=place)
     for size in sizes:

@@ -166,10 +166,17 @@ def _times(span: Span) -> int | None:
 
 
 def _seconds(span: Span) -> float | None:
-    unit = {"second": 1, "sec": 1, "s": 1, "minute": 60}.get(span.keys[-1].removesuffix("s") or "s")
+    unit = {"m": 0.001, "millisecond": 0.001, "second": 1, "sec": 1, "s": 1, "minute": 60}.get(
+        span.keys[-1].removesuffix("s") or "s"
+    )
     amount = span[:-1].raw.casefold()
     count = 1 if amount == "a" else float(amount) if re.fullmatch(r"[0-9]+\.[0-9]+", amount) else cardinal(amount)
     return count * unit if unit and count is not None else None
+
+
+def _operand(span: Span) -> str | None:
+    plus_nothing = read_sum(f"{span.raw} + 0")
+    return plus_nothing.keys[:-2] if plus_nothing and re.fullmatch(r"[\d.]+\+0", plus_nothing.keys) else None
 
 
 def _code(span: Span) -> Text | None:
@@ -194,6 +201,7 @@ KINDS = {
     "control": Kind(_control, 16),
     "field": Kind(_field, 16),
     "targets": Kind(_targets, 30),
+    "named_control": Kind(lambda span: control if (control := _control(span)) and control.name else None, 16),
     "controls": Kind(lambda span: (control,) if (control := _control(span)) else None, 16),
     "boxes": Kind(lambda span: Target(role=Role.CHECKBOX) if _BOXES.fullmatch(span.raw) else None, 2),
     "menu": Kind(_menu, 6),
@@ -208,9 +216,11 @@ KINDS = {
     "file": Kind(locations.file, 10),
     "new_name": Kind(locations.new_name, 10),
     "folder": Kind(locations.folder, 8),
+    "there": Kind(lambda span: locations.folder(span) if span.keys == ("there",) else None, 1, free=False),
     "named_folder": Kind(_named_folder, 8),
     "called_folder": Kind(_called_folder, 8),
     "letters": Kind(lambda span: spelled(span.text), 38),
+    "operand": Kind(_operand, 6, free=False),
     "sum": Kind(lambda span: read_sum(span.text), 38),
     "user_folder": Kind(locations.user_folder, 3, free=False),
     "keys": Kind(_keys, 10, free=False),

@@ -15,6 +15,7 @@ def test_sums_are_read_from_the_calculator(stage, open_assistant, accessibility)
     assert (outcome.summary, outcome.verified) == ("The calculator shows 579.", True)
     assert stage.desktop.active_window().purpose is Purpose.CALCULATOR
     assert succeed(assistant, "work out twelve times minus 3.5").summary == "The calculator shows -42."
+    succeed(assistant, "verify that the display shows -42")
 
 
 def test_a_calculator_that_disagrees_with_the_arithmetic_is_a_failure(stage, open_assistant):
@@ -30,10 +31,10 @@ def test_files_go_where_they_are_said_to(stage, open_assistant):
     assistant = open_assistant(files={"folder": stage.home})
     succeed(assistant, "Create a directory called 'Test'", "Take a screenshot and save it as test.png")
     succeed(assistant, "Create a file called To-do dot txt in test containing eggs and milk.", spoken=True)
-    succeed(assistant, "make a folder named Old Work on the desktop")
+    succeed(assistant, "make a folder named Old Work on the desktop and create an empty file a.txt in it")
     assert (stage.home / "Test/to-do.txt").read_text() == "eggs and milk"
     assert (stage.home / "test.png").read_bytes().startswith(b"\x89PNG")
-    assert (stage.home / "Schreibtisch/Old Work").is_dir()
+    assert (stage.home / "Schreibtisch/Old Work/a.txt").is_file()
     assert "Old Work" in succeed(assistant, "list the files on my desktop").summary
     assert assistant.run("delete test.png").status is Status.DECLINED
     assert (stage.home / "test.png").exists()

@@ -106,6 +106,8 @@ def test_checks_pass_and_fail_with_the_page(page, open_assistant):
         "check that Newsletter is not checked": True,
         "check that Newsletter is checked": False,
         "verify that the Submit button is visible": True,
+        "check that there is a Submit button": True,
+        "check that there is a Total button": False,
         "verify that Submit is not visible": False,
     }.items():
         outcome = assistant.run(check)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from fractions import Fraction
 
 from assistant.commands.arithmetic import Sum, agrees, written
 from assistant.commands.handlers.applications import switch
 from assistant.commands.turn import Turn
-from assistant.core.actions import Type
+from assistant.commands.words import Text
+from assistant.core.actions import Check, Type
+from assistant.core.conditions import TextShown
 from assistant.core.errors import ActionFailed
 from assistant.core.objectives import Done
 from assistant.core.screen import Role, Screen
@@ -17,7 +20,7 @@ from assistant.sight.protocol import Depth
 _NUMBER = re.compile(r"(?:display is |= ?)?(-?\d+(?:\.\d*)?(?:e[+-]?\d{1,3})?)")
 
 
-def combine(turn: Turn, sign: str, first: int, second: int, on_calculator: str = "") -> Done | None:
+def combine(turn: Turn, sign: str, first: str, second: str, on_calculator: str = "") -> Done | None:
     return calculate(turn, Sum(f"{first}{sign}{second}"), bool(on_calculator))
 
 
@@ -33,6 +36,16 @@ def calculate(turn: Turn, sum: Sum, on_calculator: bool = False) -> Done | None:
     turn.press("enter")
     if turn.previewing:
         return None
+    return turn.answer(f"The calculator shows {_await_display(turn, value)}.", verified=True)
+
+
+def check(turn: Turn, text: Text) -> None:
+    number = re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text.raw.replace(",", ""))
+    is_calculator = turn.purpose is Purpose.CALCULATOR and not turn.previewing
+    turn.do(Check(TextShown(_await_display(turn, Fraction(number[0])) if number and is_calculator else text.raw)))
+
+
+def _await_display(turn: Turn, value: Fraction) -> str:
     seen: list[str] = []
 
     def result() -> str | None:
@@ -43,9 +56,9 @@ def calculate(turn: Turn, sum: Sum, on_calculator: bool = False) -> Done | None:
         return None
 
     if shown := turn.run.stop.poll(result, turn.run.settings.control.check_seconds):
-        return turn.answer(f"The calculator shows {shown}.", verified=True)
+        return shown
     found = f"shows {seen[-1]}" if seen else "has no display that could be read"
-    raise ActionFailed(f"The calculator {found}, but {sum.keys} is {written(value)}. Check its mode.")
+    raise ActionFailed(f"The calculator {found}, where {written(value)} was expected. Check its mode.")
 
 
 def _displayed(screen: Screen) -> list[str]:

@@ -40,6 +40,18 @@ def shown(turn: Turn, text: Text, shown: bool = True, timeout: float | None = No
     turn.do(Check(TextShown(visible_text(text), shown), _patience(turn, timeout)))
 
 
+def present(turn: Turn, target: Target) -> None:
+    if not (turn.previewing or turn.run.stop.poll(lambda: turn.peek(target), turn.run.settings.control.check_seconds)):
+        raise ActionFailed(f'I could not verify that there is a "{target}".')
+    turn.do(Check(TextShown(target.name)))
+
+
+def address(turn: Turn, text: Text) -> None:
+    fields = (each for each in turn.run.look().elements if each.role is Role.FIELD and "page" not in each.groups)
+    bar = next((each.text for each in fields if "address" in each.text.casefold()), "Address")
+    value(turn, Target(bar, Role.FIELD), text, holds="part")
+
+
 def pattern(turn: Turn, pattern: Text) -> None:
     try:
         re.compile(pattern.raw)

@@ -123,10 +123,17 @@ def _path(turn: Turn, name: Location | None, folder: Location | None) -> Path:
     environment = turn.run.desktop.environment
     path = Path()
     for location in filter(None, (folder, name)):
-        path /= location.path(environment)
+        path /= _just_made(turn) if location.just_made else location.path(environment)
         if turn.spoken and location.user_folder is None:
             path = _as_on_disk(turn.run.path(path))
     return path
+
+
+def _just_made(turn: Turn) -> Path:
+    made = [step.action.path for step in turn.run.steps if isinstance(step.action, MakeFolder)]
+    if not made:
+        raise NotFound("I cannot tell which folder that is. Name it.")
+    return made[-1]
 
 
 def _as_on_disk(path: Path) -> Path:

@@ -52,7 +52,9 @@ def choose(turn: Turn, option: Text, source: Target) -> Done | None:
     first, *more = members if is_several else [option.raw]
     # A list that is always open is known only through its options.
     listed_option = Target(first, within=source.name or "list")
-    if source.role is not Role.MENU and not is_list(turn, source) and _is_listed(turn, listed_option):
+    if source.role is Role.MENU and not source.name:
+        turn.do(Click(Target(first, within="menu")), named=True)
+    elif source.role is not Role.MENU and not is_list(turn, source) and _is_listed(turn, listed_option):
         select(turn, (listed_option,))
     else:
         unnamed = not source.name and source.ordinal is None and source.anchor is None
@@ -124,7 +126,10 @@ def set_to(turn: Turn, target: Target, text: Text) -> Done | None:
 
 
 def clear(turn: Turn, target: Target | None = None) -> None:
-    if target and target.role is None and not typing.has_field(turn, target):
+    if target is None or (not target.name and target.ordinal is None and Field(turn).readable):
+        Field(turn).require_text()
+        target = None
+    elif target.role is None and not typing.has_field(turn, target):
         raise NotFound(f'No field is called "{target}". If it is one, say "clear the {target} field".')
     turn.do(Type("", into=target, replace=True))
 
