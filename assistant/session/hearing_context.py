@@ -28,6 +28,19 @@ if TYPE_CHECKING:
 
 # An unclear sound may be taken for one of these. It is never taken for a yes.
 _INTERJECTIONS = ("stop", "go to sleep", "wake up", "be quiet", "say that again")
+_VERBS: tuple[str, ...] = (
+    "type",
+    "click",
+    "double click",
+    "right click",
+    "press",
+    "open",
+    "choose",
+    "select",
+    "check",
+    "uncheck",
+)
+_VERBS += ("drag", "scroll", "save", "create", "search", "replace", "spell", "verify", "go to", "switch to")
 _DANGLING = re.compile(
     r"(^(click|press|type|open|choose)|\b(and|then|the|a|to|as|into|from|for|of|with|called|dot))\W*$", re.IGNORECASE
 )
@@ -54,6 +67,7 @@ class Blind:
         return Expectations(
             lambda text: bool(interjection(text)) or self._commands.understands(text),
             (*_INTERJECTIONS, *self._commands.sayings()),
+            verbs=_VERBS,
             vocabulary=self._commands.vocabulary(""),
             wake_word=self._wake_word,
         )
@@ -94,7 +108,9 @@ class Context:
             return usual.only_words()
         if self._attention.asleep and not self.holding:
             # Only the few sentences that count while asleep are worth any work.
-            return replace(usual, fits=lambda text: bool(interjection(text)), sayings=("wake up", "stop"), idle=True)
+            return replace(
+                usual, fits=lambda text: bool(interjection(text)), sayings=("wake up", "stop"), verbs=(), idle=True
+            )
         if doubted and self._may_look() and not self._are_there(split_wake_word(doubted, usual.wake_word)[1]):
             self._look(Depth.SCREEN)  # before a name is doubted: it may be in another window, or only in pixels
         screen = self._screen

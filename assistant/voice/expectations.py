@@ -17,6 +17,7 @@ class Expectations:
     sayings: Sequence[str] = ()  # short commands, in which {name} and {application} stand for any of these two:
     names: Sequence[str] = ()  # on the screen
     applications: Sequence[str] = ()
+    verbs: Sequence[str] = ()  # that begin the longer commands
     vocabulary: Sequence[str] = ()  # the user's own words
     wake_word: str = ""
     dictating: bool = False

@@ -6,12 +6,17 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from rapidfuzz.distance import Levenshtein
+
 from assistant.voice.expectations import Expectations, split_wake_word
 from assistant.voice.phonetics import Phonetics, spoken_words
 
 _MOST = 4
-_LONGEST_COMMAND = 12  # words
+_LONGEST_COMMAND = 30  # words
 _ALIKE = 0.55
+_CHAIN_HINT = "Commands such as click, type, press, open and save it as."
+_LETTERS = str.maketrans("dbvm", "tppn")  # whose names sound alike
+_ENDINGS = {ending.translate(_LETTERS): ending for ending in ("txt", "pdf", "png", "jpg", "csv", "html", "docx", "odt")}
 
 
 def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonetics) -> list[str]:
@@ -20,10 +25,9 @@ def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonet
     if not expected.sayings or not 0 < len(first.split()) <= _LONGEST_COMMAND:
         return []
     whole = [*(saying for saying in expected.sayings if "{" not in saying), *_filled(first, expected, phonetics)]
-    verbs = list(dict.fromkeys(saying.split()[0] for saying in expected.sayings))
     found: list[tuple[float, str]] = []
     for text in dict.fromkeys(split_wake_word(text, expected.wake_word)[1] for text in heard):
-        changed = [text, *_with_one_change(text, verbs, expected.names, phonetics)]
+        changed = [text, *_with_one_change(text, expected, phonetics)]
         found += phonetics.nearest(text, whole, _ALIKE, _MOST) + phonetics.nearest(text, changed, _ALIKE, 12)
     distinct: dict[tuple[str, ...], str] = {}
     for _, sentence in sorted(found, reverse=True):
@@ -31,11 +35,35 @@ def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonet
     return [address + sentence for sentence in islice(filter(expected.fits, distinct.values()), _MOST)]
 
 
-def lacks_vocabulary(text: str, vocabulary: Sequence[str], phonetics: Phonetics) -> list[str]:
-    """The user's own words that some part of the text sounds like, but is not."""
-    absent = [word for word in vocabulary if word not in text]
+def swallowed_verb(text: str, expected: Expectations, phonetics: Phonetics) -> str:
+    """The text up to a verb that has run into the next word, if one has: "drag" of "dragon voices to Archive"."""
+    address, rest = split_wake_word(text, expected.wake_word)
+    for start in _clause_starts(rest):
+        word, *verbs = phonetics.sounds([rest[start:].partition(" ")[0], *expected.verbs])
+        for verb, sound in zip(expected.verbs, verbs, strict=True):
+            if len(word) > len(sound) + 2 and len(sound) >= 6 and Levenshtein.distance(word[: len(sound)], sound) <= 2:
+                return _as_whisper_writes(address + rest[:start] + verb).rstrip(".")
+    return ""
+
+
+def hints_for(text: str, expected: Expectations, phonetics: Phonetics) -> str:
+    """A prompt for a second reading, if one may help. It holds only what was nearly heard.
+
+    In a chain, a misheard verb goes unnoticed: its clause becomes part of the text that the one before it types.
+    """
+    absent = [word for word in expected.vocabulary if word not in text]
     near = (phonetics.nearest(text[start:end], absent, 0.65, 2) for start, end in _spans(text) if absent)
-    return list(dict.fromkeys(word for found in near for _, word in found))
+    words = ", ".join(dict.fromkeys(word for found in near for _, word in found))
+    rest = split_wake_word(text, expected.wake_word)[1]
+    chain = len(_clause_starts(rest)) > 1 and len(rest.split()) > 5 and rest.lower().startswith(tuple(expected.verbs))
+    return " ".join(filter(None, (chain and _CHAIN_HINT, words and f"{words}.")))
+
+
+def with_usual_endings(text: str) -> str:
+    """Spelled out, "notes.txt" is often heard as "notes.dxt"."""
+    return re.sub(
+        r"(?<=\w\.)\w{3,4}\b(?![.\w]\w)", lambda end: _ENDINGS.get(end[0].lower().translate(_LETTERS), end[0]), text
+    )
 
 
 def _filled(text: str, expected: Expectations, phonetics: Phonetics) -> Iterator[str]:
@@ -46,11 +74,17 @@ def _filled(text: str, expected: Expectations, phonetics: Phonetics) -> Iterator
         yield from (saying.replace(slot, name) for saying in expected.sayings if slot in saying for name in likely)
 
 
-def _with_one_change(text: str, verbs: Sequence[str], names: Sequence[str], phonetics: Phonetics) -> Iterator[str]:
-    """Another verb at the beginning, or a name in place of some later words."""
+def _with_one_change(text: str, expected: Expectations, phonetics: Phonetics) -> Iterator[str]:
+    """Another verb at the beginning of a clause, or a name in place of some later words."""
+    clauses = _clause_starts(text)
     for start, end in _spans(text):
-        for _, words in phonetics.nearest(text[start:end], names if start else verbs, 0.6, 2):
+        choices, least = (expected.verbs, 0.45) if start in clauses else (expected.names, 0.6)
+        for _, words in phonetics.nearest(text[start:end], choices, least, 2):
             yield text[:start] + words + text[end:]
+
+
+def _clause_starts(text: str) -> list[int]:
+    return [0, *(link.end() for link in re.finditer(r"(?:[,.] | and | then )(?:and )?(?:then )?", text))]
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

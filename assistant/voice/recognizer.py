@@ -7,20 +7,26 @@ It only proposes sentences, and a proposal stands when Whisper finds it nearly a
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from assistant.voice.expectations import Expectations, split_wake_word
-from assistant.voice.mending import alternatives, lacks_vocabulary
+from assistant.voice.mending import alternatives, hints_for, swallowed_verb, with_usual_endings
 from assistant.voice.phonetics import Phonetics, spoken_words
 from assistant.voice.sound import Samples
 from assistant.voice.whisper import Encoding, Hypothesis, Whisper
 
 _QUICK_BEAMS, _CAREFUL_BEAMS = 3, 5
 # Confidences, for each token.
-_SURE, _DOUBTFUL = -0.8, -1.0
+_SURE, _DOUBTFUL = -0.8, -1.1
+_WORD_BONUS = 0.3  # or the shortest hypothesis would always lead
 # How much less likely than Whisper's own best a proposal may be, as logarithms.
 _CLOSE, _PLAUSIBLE, _WORTH_A_RETRY = 2.0, 5.0, 8.0
+_SAME_SOUND = 0.7  # a hint may change how something is written, but not into what sounds different
+_NOTHING = Hypothesis("", -np.inf, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,61 +60,67 @@ class Recognizer:
 
     def draft(self, samples: Samples, expected: Expectations) -> Draft:
         encoding = self._whisper.encode(samples)
-        hypotheses = self._whisper.decode(encoding, _QUICK_BEAMS)
+        hypotheses = self._decode(encoding, _QUICK_BEAMS, "en")
         language = "en"
         if self._language != "en" and not self._is_short_command(hypotheses[0], expected):
             language = self._whisper.likelier_language(encoding)
         if language != "en":
-            hypotheses = self._whisper.decode(encoding, _QUICK_BEAMS, language)
+            hypotheses = self._decode(encoding, _QUICK_BEAMS, language)
         best = hypotheses[0]
         sure = best.confidence > _SURE and not _loops(best) and _fits(best.text, expected)
-        final = sure and not lacks_vocabulary(best.text, expected.vocabulary, self._phonetics)
-        return Draft(Transcript(best.text, best.confidence), final, samples, encoding, hypotheses, language)
+        final = sure and not hints_for(best.text, expected, self._phonetics)
+        transcript = Transcript(with_usual_endings(best.text), best.confidence)
+        return Draft(transcript, final, samples, encoding, hypotheses, language)
 
     def revise(self, draft: Draft, expected: Expectations) -> Transcript:
         if draft.final:
             return draft.transcript
-        encoding, hypotheses = draft.encoding, draft.hypotheses
-        proposal, gap = self._propose(encoding, hypotheses, draft.language, expected)
-        best = hypotheses[0]
+        best, proposal = self._consider(draft.encoding, draft.hypotheses, draft.language, expected)
+        gap = best.score - proposal.score
         doubtful = _loops(best) or best.confidence < (_SURE if _fits(best.text, expected) else _DOUBTFUL)
-        if not encoding.full and gap > _CLOSE and (gap < _WORTH_A_RETRY or (doubtful and not expected.idle)):
+        if not draft.encoding.full and gap > _CLOSE and (gap < _WORTH_A_RETRY or (doubtful and not expected.idle)):
             encoding = self._whisper.encode(draft.samples, full=True)
-            hypotheses = self._whisper.decode(encoding, _CAREFUL_BEAMS, draft.language)
-            hypotheses = [each for each in hypotheses if not _loops(each)] or hypotheses
-            proposal, gap = self._propose(encoding, hypotheses, draft.language, expected)
-        if gap <= _PLAUSIBLE:
-            return proposal
-        best = self._with_vocabulary(encoding, hypotheses[0], draft.language, expected)
-        return Transcript("" if best.runaway else best.text, best.confidence)
+            hypotheses = self._decode(encoding, _CAREFUL_BEAMS, draft.language)
+            best, proposal = self._consider(encoding, hypotheses, draft.language, expected)
+        if best.score - proposal.score <= _PLAUSIBLE:
+            return Transcript(with_usual_endings(proposal.text), proposal.confidence, mended=True)
+        return Transcript("" if best.runaway else with_usual_endings(best.text), best.confidence)
 
-    def _propose(
+    def _decode(self, encoding: Encoding, beams: int, language: str) -> list[Hypothesis]:
+        return _ranked(self._whisper.decode(encoding, beams, language))
+
+    def _consider(
         self, encoding: Encoding, hypotheses: Sequence[Hypothesis], language: str, expected: Expectations
-    ) -> tuple[Transcript, float]:
-        """The likeliest command, and how far it is behind what Whisper wrote."""
-        best = hypotheses[0]
-        texts = [hypothesis.text for hypothesis in hypotheses]
-        needless = language != "en" or _loops(best) or _fits(best.text, expected)
-        scored = [] if needless else self._whisper.score(encoding, alternatives(texts, expected, self._phonetics))
-        if not scored:
-            return Transcript("", 0), float("inf")
-        choice = max(scored, key=lambda hypothesis: hypothesis.score)
-        return Transcript(choice.text, choice.confidence, mended=True), best.score - choice.score
-
-    def _with_vocabulary(
-        self, encoding: Encoding, best: Hypothesis, language: str, expected: Expectations
-    ) -> Hypothesis:
-        """Only words that were nearly heard are hinted at, and only a result that still sounds the same is taken."""
-        if words := lacks_vocabulary(best.text, expected.vocabulary, self._phonetics):
-            hinted = self._whisper.decode(encoding, _QUICK_BEAMS, language, ", ".join(words) + ".")[0]
-            if any(word in hinted.text for word in words) and self._phonetics.nearest(best.text, [hinted.text], 0.7, 1):
-                return replace(best, text=hinted.text)
-        return best
+    ) -> tuple[Hypothesis, Hypothesis]:
+        """What Whisper hears and, if that is no command, the likeliest one that is."""
+        best, others = hypotheses[0], [hypothesis.text for hypothesis in hypotheses[1:]]
+        if hints := hints_for(best.text, expected, self._phonetics):
+            hinted = self._whisper.decode(encoding, _QUICK_BEAMS, language, hints)[0]
+            if self._phonetics.nearest(best.text, [hinted.text], _SAME_SOUND, 1):
+                best = replace(best, text=hinted.text)
+        if language != "en" or best.runaway or _fits(best.text, expected):
+            return best, _NOTHING
+        if beginning := swallowed_verb(best.text, expected, self._phonetics):
+            others.append(self._whisper.complete(encoding, beginning))
+        scored = self._whisper.score(encoding, alternatives([best.text, *others], expected, self._phonetics))
+        return best, max(scored, key=lambda hypothesis: hypothesis.score, default=_NOTHING)
 
     def _is_short_command(self, best: Hypothesis, expected: Expectations) -> bool:
         """The language of a word or two cannot be told."""
         short = len(best.text.split()) <= 2 and best.confidence > _SURE
         return short and " ".join(spoken_words(best.text)) in expected.sayings
+
+
+def _ranked(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """One for each wording. Its spellings add up, as doubt about a capital or a comma is no doubt about the words."""
+    spellings: dict[str, list[Hypothesis]] = defaultdict(list)
+    for hypothesis in hypotheses:
+        spellings[re.sub(r"[\W_]", "", hypothesis.text.casefold())].append(hypothesis)
+    pooled = (
+        replace(group[0], score=float(np.logaddexp.reduce([each.score for each in group])))
+        for group in spellings.values()
+    )
+    return sorted(pooled, key=lambda each: (_loops(each), -each.score - _WORD_BONUS * each.tokens))
 
 
 def _fits(text: str, expected: Expectations) -> bool:
@@ -119,4 +131,4 @@ def _fits(text: str, expected: Expectations) -> bool:
 def _loops(hypothesis: Hypothesis) -> bool:
     """Whisper's way of failing is to say the same thing again."""
     words = " ".join(spoken_words(hypothesis.text))
-    return hypothesis.runaway or bool(re.search(r"\b(\w+(?: \w+){1,8}) \1\b|\b(\w+) \2 \2 \2\b", words))
+    return hypothesis.runaway or bool(re.search(r"\b(\w+(?: \w+){1,8}) \1\b|\b(\w+) \2 \2 \2\b|^(\w+)( \3)+$", words))

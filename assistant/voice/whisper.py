@@ -17,12 +17,15 @@ from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 
 from assistant.core.errors import Unavailable, UsageError
-from assistant.voice.sound import RATE, Samples, join, silence
+from assistant.voice.sound import RATE, Samples, join, read_sound, silence
 
 log = logging.getLogger(__name__)
 
 _FULL, _SHORTEST, _MARGIN = 3000, 400, 100  # in the encoder's frames of 10 ms
 _MAX_TOKENS = 448
+_BABBLE = Path(__file__).with_name(
+    "babble.ogg"
+)  # three seconds of the default voice, backwards so that it has no words
 _PROBE = """
 import sys, numpy, faster_whisper
 model = faster_whisper.WhisperModel(sys.argv[1], device="cuda")
@@ -72,17 +75,18 @@ class Whisper:
         self._tokenizers = {
             code: Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", code) for code in ("en", language)
         }
-        self._silence = self._encode(silence(1), _FULL)
+        self._rest = self._encode(read_sound(_BABBLE), _FULL)
 
     def encode(self, samples: Samples, *, full: bool = False) -> Encoding:
         """Encoding 30 seconds, as Whisper was trained to, is most of the cost, and a command fills a tenth of them.
 
         Given a shorter window the decoder misses the silence that should follow, and repeats itself. So the short
-        window is continued with the encoding of silence, which is made once.
+        window is continued with the encoding of the silence after some other speech, which is made once. That of
+        silence alone will not do: it tells the decoder that nothing was said.
         """
         frames = _FULL if full or self.on_gpu else min(_FULL, max(_SHORTEST, len(samples) // 320 * 2 + _MARGIN))
         states = self._encode(samples, frames)
-        states = np.concatenate([states, self._silence[:, states.shape[1] :]], axis=1)
+        states = np.concatenate([states, self._rest[:, states.shape[1] :]], axis=1)
         return Encoding(states, len(samples) / RATE, frames == _FULL)
 
     def decode(self, encoding: Encoding, beams: int, language: str = "en", hints: str = "") -> list[Hypothesis]:
@@ -102,6 +106,19 @@ class Whisper:
             Hypothesis(tokenizer.decode(tokens).strip(), score * len(tokens), len(tokens), len(tokens) >= most)
             for tokens, score in zip(result.sequences_ids, result.scores, strict=True)
         ]
+
+    def complete(self, encoding: Encoding, beginning: str) -> str:
+        """The English sentence that Whisper hears, if it must begin so."""
+        tokenizer = self._tokenizers["en"]
+        forced = tokenizer.encode(f" {beginning}")
+        result = self._model.model.generate(
+            ctranslate2.StorageView.from_array(encoding.states),
+            [[*tokenizer.sot_sequence, tokenizer.no_timestamps, *forced]],
+            beam_size=1,
+            max_length=min(_MAX_TOKENS, 16 + round(encoding.seconds * 16)),
+        )[0]
+        tokens = result.sequences_ids[0]
+        return str(tokenizer.decode(tokens)).strip()
 
     def score(self, encoding: Encoding, texts: Sequence[str]) -> list[Hypothesis]:
         """How likely it is that each of these English sentences is what was said."""
@@ -123,8 +140,7 @@ class Whisper:
         peak = float(np.abs(samples).max(initial=0))
         louder = samples * np.float32(0.5 / peak) if 0 < peak < 0.5 else samples
         features = self._model.feature_extractor(join([louder, silence(0.05)]))[:, :frames]
-        # Two below the loudest value is where the extractor puts silence.
-        padded = np.pad(features, ((0, 0), (0, frames - features.shape[1])), constant_values=features.max() - 2)
+        padded = np.pad(features, ((0, 0), (0, frames - features.shape[1])))
         view = ctranslate2.StorageView.from_array(np.ascontiguousarray(padded[None], np.float32))
         return np.array(self._model.model.encode(view, to_cpu=True), np.float32)
 
