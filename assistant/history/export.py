@@ -97,7 +97,7 @@ def _messages(record: RunRecord, pictures: Mapping[int, bytes]) -> list[dict[str
     """In the shape of OpenAI's chat messages: the model's own calls, or each step where it took no part."""
 
     def user(text: str, screenshot: int | None) -> dict[str, Any]:
-        shown = [pictures[screenshot]] if screenshot in pictures else []
+        shown = [pictures[screenshot]] if screenshot and screenshot in pictures else []
         images = [{"type": "image_url", "image_url": {"url": _data_url(png)}} for png in shown]
         return {"role": "user", "content": [{"type": "text", "text": text}, *images]}
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from assistant.core.events import Acted, Acting, Answered, Asked, Event, Finished, Planned, Seen, Started, Thought
 from assistant.core.questions import Expects, Question
@@ -24,6 +24,7 @@ class Recording:
         self._steps = 0
         self._announced: int | None = None  # the action that has yet to say how it went
         self._looking = 0.0
+        self._look: Screen | None = None
         self._question: Question | None = None
         self._last_screen: tuple[Screen, int] | None = None
 
@@ -34,6 +35,7 @@ class Recording:
                 await self._insert("runs", id=self._run, started=event.time, origin=event.origin, objective=event.text)
             case Seen():
                 self._looking += event.seconds
+                self._look = event.screen if event.screen and event.screen.elements else self._look
             case Acting():
                 self._announced = event.number
                 box = event.box and json.dumps(event.box.edges)
@@ -109,6 +111,7 @@ class Recording:
     async def _screenshot(self, screen: Screen | None, taken: float) -> int | None:
         if screen is None or not self._settings.screenshots:
             return None
+        screen = replace(screen, elements=screen.elements or screenshots.still_shown(self._look, screen.pixels))
         if self._last_screen is None or not _same(screen, self._last_screen[0]):
             number = await screenshots.keep(self._database, self._settings, self._run, screen, taken)
             self._last_screen = screen, number

@@ -6,24 +6,37 @@ import asyncio
 import io
 import json
 import time
+from collections.abc import Iterable
 from dataclasses import asdict
 
-from assistant.core.screen import Screen
+from assistant.core.screen import Element, Screen
 from assistant.core.settings import HistorySettings
+from assistant.core.windows import Pixels
 from assistant.history.database import Database
 from assistant.history.records import SeenElement
 
 
-def elements_of(screen: Screen) -> list[SeenElement]:
+def still_shown(look: Screen | None, pixels: Pixels) -> tuple[Element, ...]:
+    """The elements of an earlier look whose part of the screen has not changed since."""
+    if look is None or look.pixels.shape != pixels.shape:
+        return ()
+    return tuple(
+        element
+        for element in look.elements
+        if look.pixels[element.box.slices].tobytes() == pixels[element.box.slices].tobytes()
+    )
+
+
+def plain(elements: Iterable[Element]) -> list[SeenElement]:
     return [
         SeenElement(element.text, element.role, list(element.box.edges), round(element.confidence, 3), element.source)
-        for element in screen.elements
+        for element in elements
     ]
 
 
 async def keep(database: Database, settings: HistorySettings, run: str, screen: Screen, taken: float) -> int:
     png = await asyncio.to_thread(_png, screen)
-    elements = json.dumps([asdict(element) for element in elements_of(screen)], ensure_ascii=False)
+    elements = json.dumps([asdict(element) for element in plain(screen.elements)], ensure_ascii=False)
     height, width = screen.pixels.shape[:2]
     [row] = await database.rows(
         "INSERT INTO screenshots (run, time, size, width, height, elements, png) VALUES (?, ?, ?, ?, ?, ?, ?)"

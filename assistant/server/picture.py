@@ -5,11 +5,11 @@ from __future__ import annotations
 import asyncio
 import base64
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from assistant.core.windows import Scene
 from assistant.history.records import SeenElement
-from assistant.history.screenshots import elements_of
+from assistant.history.screenshots import plain, still_shown
 from assistant.server.feed import Feed
 
 
@@ -40,21 +40,13 @@ class Camera:
         look, point, target = self._feed.look, self._feed.point, self._feed.target
         pixels = scene.grab()
         version = zlib.crc32(pixels.tobytes())
-        elements = []
-        if look and look.pixels.shape == pixels.shape:
-            unchanged = (
-                element
-                for element in look.elements
-                if look.pixels[element.box.slices].tobytes() == pixels[element.box.slices].tobytes()
-            )
-            elements = elements_of(replace(look, elements=tuple(unchanged)))
         jpeg = b"" if version == known else encode(pixels, format="jpeg")
         return LiveScreen(
             version=version,
             width=pixels.shape[1],
             height=pixels.shape[0],
             picture=f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}" if jpeg else None,
-            elements=elements,
+            elements=plain(still_shown(look, pixels)),
             point=[point.x, point.y] if point else None,
             target=list(target.edges) if target else None,
         )

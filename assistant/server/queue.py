@@ -149,5 +149,5 @@ def _is_alive(owner: str) -> bool:
         process = psutil.Process(int(pid))
         # A container's server has the same pid after every restart. The start time moves a little with the clock.
         same = process != psutil.Process() and abs(process.create_time() - float(created)) < 2
-        return same and process.status() != psutil.STATUS_ZOMBIE
+        return bool(same and process.status() != psutil.STATUS_ZOMBIE)
     return False

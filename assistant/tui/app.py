@@ -106,7 +106,9 @@ class OperateApp(App[None]):
         self._lines.anchor()
         text = entered.text
         try:
-            if not self._session.question or entered.begun > self._asking.shown:
+            if self._asking.is_late_answer(entered.begun):
+                self._complain("That question is no longer open, so the answer was dropped.")
+            elif not self._session.question or entered.begun > self._asking.shown:
                 self._session.tell(text)
             elif (said := interjection(text)) is None:
                 self._session.submit(Objective(text))

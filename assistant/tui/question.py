@@ -43,11 +43,14 @@ class QuestionBox(VerticalScroll, can_focus=False):
         super().__init__()
         self.question: Question | None = None
         self.shown = math.inf  # on the clock of Textual's messages
+        self._last_inquiry = math.inf, math.inf  # from when to when
 
     def compose(self) -> ComposeResult:
         yield Static(markup=False)
 
     def show(self, question: Question | None) -> None:
+        if self.question and self.question.expects is Expects.WORDS:
+            self._last_inquiry = self.shown, Message().time
         self.question, self.shown = question, math.inf
         self.display = question is not None
         if question:
@@ -56,6 +59,10 @@ class QuestionBox(VerticalScroll, can_focus=False):
             self.border_subtitle = _HOW[question.expects]
             self.scroll_home(animate=False)
             self.call_after_refresh(self._note_shown, question)
+
+    def is_late_answer(self, begun: float) -> bool:
+        """Words begun for a question that has since lapsed may be a password, and are no goal."""
+        return self._last_inquiry[0] < begun < self._last_inquiry[1]
 
     def _note_shown(self, question: Question) -> None:
         if question is self.question:

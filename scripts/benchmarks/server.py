@@ -20,7 +20,7 @@ PAUSE = 0.01  # between one client's status requests
 
 
 def crashes(folder, size):
-    with Stage() as stage:
+    with Stage(size=(800, 600)) as stage:
         tally = crash_test(stage, folder, jobs=size or 500, clients=20, kills=5)
     print(f"20 clients, 5 kills: {tally}")
     return not tally.lost and not tally.twice

@@ -140,6 +140,15 @@ async def test_screenshots_are_capped_by_size_and_age_while_their_steps_stay(tmp
     assert len(stored_bytes(tmp_path)) < 1_100_000
 
 
+async def test_a_picture_that_was_not_read_keeps_the_elements_that_have_not_changed_since_the_last_look(history):
+    await record_all(history, planner_run()[:3])
+    for number, place in enumerate([(150, 150), (30, 30)]):  # outside the button, then on it
+        after = replace(screen(), elements=())
+        after.pixels[place] = 7
+        await history.record(Acted(number, "Click", True, "", False, 0, after, id="run1"))
+    assert [len(shot.elements) for shot in (await history.find("last")).screenshots] == [1, 0]
+
+
 async def test_screenshots_can_be_turned_off(tmp_path):
     async with History(settings_in(tmp_path, history={"screenshots": False})) as history:
         await record_all(history, planner_run())

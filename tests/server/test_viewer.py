@@ -12,6 +12,7 @@ from tests.support.records import MARKUP
 from tests.support.serving import TOKEN, Server, browser_inside, loopback_only
 
 expect.set_options(timeout=60_000)
+CONTROLS = ("button", "textbox", "checkbox", "img", "region")
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +30,7 @@ def blank(server, tmp_path):
     """Playwright runs an event loop on this thread while it is open, so it cannot outlive a test."""
     with browser_inside(server.namespace, tmp_path) as browser:
         page, errors, requests = browser.new_page(), [], []
-        page.on("pageerror", lambda error: errors.append(error))
+        page.on("pageerror", lambda error: errors.append(error.message))
         page.on("request", lambda request: requests.append(request.url))
         yield page
         assert errors == []
@@ -146,6 +147,3 @@ def test_it_is_legible_in_light_and_dark_and_fits_a_narrow_window(page, server):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     unnamed = [line for line in page.locator("body").aria_snapshot().splitlines() if line.strip(" -:") in CONTROLS]
     assert unnamed == []
-
-
-CONTROLS = ("button", "textbox", "checkbox", "img", "region")

@@ -128,6 +128,20 @@ async def test_options_are_numbered_and_only_a_number_picks_one(tui):
         assert await answer == "2"
 
 
+async def test_an_answer_that_comes_too_late_does_not_become_a_goal(tui):
+    async with tui() as user:
+        question = Question("What is the PIN?", Expects.WORDS)
+        asking = asyncio.create_task(asyncio.to_thread(user.session.asking.ask, question, Stop()))
+        await user.reads_the_question()
+        user.type("99")
+        user.session.answer(question.id, None)
+        await asking
+        await user.sees("asks  What is the PIN?")
+        user.type("173\n")
+        await user.sees("no longer open")
+        assert await user.session.history.runs() == [] and "99173" not in user.screen
+
+
 async def test_the_queue_is_shown_and_ctrl_c_stops_it_all_and_quits_only_when_idle(tui, tmp_path):
     async with tui(size=(120, 30)) as user:
         user.type("wait for Never\ncreate a folder called late\n")

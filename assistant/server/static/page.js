@@ -20,7 +20,7 @@ export function duration(seconds) {
   return seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
 }
 
-export const tone = (status) => (["success", "previewed"].includes(status) ? "good" : "bad");
+export const tone = (status) => ({ success: "good", previewed: "good", unfinished: "quiet" })[status] ?? "bad";
 
 export function modelCall(call) {
   const cost = `${duration(call.seconds)}, ${call.prompt_tokens} + ${call.reply_tokens} tokens`;

@@ -43,11 +43,11 @@ async function openRun(id) {
   };
 
   $("run-title").textContent = `Run ${run.number}: ${run.objective}`;
-  $("run-outcome").replaceChildren(span(run.status, tone(run.status)), run.verified ? ", verified. " : ". ", run.summary);
+  $("run-outcome").replaceChildren(span(run.verified ? "verified" : run.status, tone(run.status)), ": ", run.summary);
   $("steps").replaceChildren(...steps.map((step) => choice(
     () => showStep(`step ${step.number}`, step.calls, step.screenshot, step.box),
     span(`${step.number}. ${{ true: "done", false: "failed", null: "not done" }[step.ok]}`, step.ok ? "good" : "bad"),
-    make("span", {}, step.description, " ", span(step.report, "quiet")),
+    make("span", {}, step.description, make("div", { className: "quiet" }, step.report)),
     span(duration(step.seconds), "quiet"))));
   if (closing_calls.length) {
     $("steps").append(choice(() => showStep("the end", closing_calls), span("end"), span("The last model calls"), span("")));
@@ -63,6 +63,7 @@ async function openRun(id) {
 $("older").onclick = reporting(() => listRuns(Math.min(...rows.keys())));
 $("back").onclick = () => {
   $("run").hidden = true;
+  $("runs").querySelector("[aria-current]")?.removeAttribute("aria-current");
   showTasks([]);
   showLive();
   $("goal").focus();
