@@ -30,7 +30,7 @@ def now(rig, window):
 def await_text(rig, expected):
     with suppress(AssertionError):
         wait_for(lambda: rig.editor_text() == expected, 30, 0.1)
-    assert rig.editor_text() == expected
+    assert (text := rig.editor_text()) == expected, f"the text is {text[-300:]!r}"
 
 
 class Contract:
@@ -161,6 +161,7 @@ class Contract:
 
     def test_marks_take_neither_focus_nor_keys_and_stay_out_of_grabs(self, rig):
         window = rig.open_editor()
+        rig.desktop.hands.move(Point(5, 300))  # some screens draw the pointer into a grab
         spot = Box.around(window.box.center, 30)
         wait_for(lambda: rig.desktop.grab(spot.grown(40))[..., :3].min() > 200)
         rig.desktop.overlay.mark([Mark(spot, "12")])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import threading
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -87,7 +88,8 @@ class Bus:
     def close(self) -> None:
         async def disconnect() -> None:
             self._bus.disconnect()
-            await asyncio.gather(self._bus.wait_for_disconnect(), return_exceptions=True)
+            with suppress(OSError, EOFError):  # the bus went first
+                await self._bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
 
         if not self._loop.is_closed():
             self._run(disconnect(), CALL_SECONDS)

@@ -10,17 +10,24 @@ from typing import TYPE_CHECKING
 
 from assistant.core.errors import Unavailable
 from assistant.core.windows import Window, WindowKind
+from assistant.desktop.linux import processes
 
 if TYPE_CHECKING:
     from assistant.desktop.linux.bus import Bus
 
 ANSWER_SECONDS = 1.0
 _SAVERS = [f"org.{maker}.ScreenSaver" for maker in ("freedesktop", "gnome", "xfce", "mate", "cinnamon")]
+_WAYLAND_LOCKERS = ("swaylock", "hyprlock", "gtklock", "waylock")
 _LOCKERS = re.compile(r"(i3|s|x|a|xtr|xsecure)lock|light-locker|kscreenlocker.*|.*screensaver(-.*)?", re.IGNORECASE)
 
 
 def is_locker(window: Window) -> bool:
     return window.visible and window.kind is WindowKind.POPUP and bool(_LOCKERS.fullmatch(window.application))
+
+
+def locker_runs() -> bool:
+    """The lockers of wlroots desktops have no window to see and tell no bus. They run only while they lock."""
+    return any(processes.program(pid) in _WAYLAND_LOCKERS for pid in processes.of_this_user())
 
 
 class LockProbe:

@@ -17,6 +17,15 @@ def program(pid: int) -> str:
         return _read(pid, "comm").strip()
 
 
+def of_this_user() -> list[int]:
+    found, user = [], os.stat("/proc/self").st_uid
+    for name in filter(str.isdigit, os.listdir("/proc")):
+        with suppress(OSError):
+            if os.stat(f"/proc/{name}").st_uid == user:
+                found.append(int(name))
+    return found
+
+
 def session(pid: int) -> int | None:
     return int(fields[3]) if (fields := _status(pid)) else None
 

@@ -89,6 +89,13 @@ class Connection:
     def gone(self) -> Unavailable:
         return Unavailable(f"The display {self.name} has closed. Start Operate again in a running desktop.")
 
+    def is_xwayland(self) -> bool:
+        """It shows only X11 programs, on black, and its keys reach no others. Older ones tell by their monitors."""
+        with self as display:
+            monitors = self.root.xrandr_get_monitors().monitors if hasattr(self.root, "xrandr_get_monitors") else []
+            names = (display.get_atom_name(monitor.name) for monitor in monitors)
+            return bool(display.query_extension("XWAYLAND")) or any(name.startswith("XWAYLAND") for name in names)
+
     def require(self, extension: str, job: str) -> int:
         """The extension's major opcode."""
         with self as display:

@@ -34,6 +34,10 @@ class X11Desktop:
         self.name = "x11-" + re.sub(r"[^\w.]+", "-", re.sub(r"^unix|\.\d+$", "", environment["DISPLAY"])).strip("-")
         with ExitStack() as parts:
             self._connection = parts.enter_context(closing(Connection(environment)))
+            if self._connection.is_xwayland():
+                raise Unavailable(
+                    "This is a Wayland session, but WAYLAND_DISPLAY is not set. Set it, or use --headless."
+                )
             self._screens = parts.enter_context(closing(Screens(self._connection, environment)))
             self._lock_probe = parts.enter_context(closing(LockProbe(environment)))
             self.applications = LinuxApplications(environment)

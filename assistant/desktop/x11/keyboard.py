@@ -12,10 +12,10 @@ from assistant.core.errors import ActionFailed
 from assistant.core.stop import Stop
 from assistant.desktop.linux import keysyms
 from assistant.desktop.linux.processes import Workload
-from assistant.desktop.x11.connection import Connection
+from assistant.desktop.x11.connection import Connection, content
 from assistant.desktop.x11.grabs import Grabs
 from assistant.desktop.x11.pacing import Pacer
-from assistant.desktop.x11.windows import client_pid
+from assistant.desktop.x11.windows import client_pid, lineage
 from assistant.desktop.x11.xkb import XTEST_KEYBOARD, Keymap, Stroke, Xkb
 
 BATCH = 16  # the most characters that an application may be behind
@@ -25,6 +25,10 @@ USER_KEYS_SECONDS = 3.0
 
 _MOVES_FOCUS = {keysyms.NAMED["enter"], keysyms.NAMED["tab"]}
 _COMMAND_KEYS = {"primary", "ctrl", "alt", "super"}
+_ROLES = (b"browser", b"pop-up", b"app", b"browser-window")  # of Chromium's, Firefox's and Electron's windows
+_US_ROWS = {24: b"qwertyuiop", 38: b"asdfghjkl", 52: b"zxcvbnm"}
+_US_LETTERS = {letter: Stroke(code) for first, row in _US_ROWS.items() for code, letter in enumerate(row, first)}
+_BARE = Stroke(0)
 
 
 class Keyboard:
@@ -40,17 +44,16 @@ class Keyboard:
         wanted = [keysyms.of_key(key) for key in keys]
         with self._busy:
             keymap = self._xkb.keymap(XTEST_KEYBOARD)
-            group = self._await_free_keys(keymap, stop)
-            strokes = self._shortcut_strokes(keymap, group) if _COMMAND_KEYS & set(keys) else keymap.strokes(group)
+            strokes = keymap.strokes(self._await_free_keys(keymap, stop))
+            if _COMMAND_KEYS & set(keys):
+                strokes = self._shortcut_strokes(strokes, keys)
             with self._borrowing(keymap, None) as borrowed:
                 borrowed.provide([keysym for keysym in wanted if keysym not in strokes])
                 chord = [strokes.get(keysym) or borrowed.strokes[keysym] for keysym in wanted]
                 self._tap([code for stroke in chord for code in (*stroke.modifiers, stroke.code)], stop)
 
     def hold(self, key: str, down: bool) -> None:
-        stroke = self._shortcut_strokes(self._xkb.keymap(XTEST_KEYBOARD), self._xkb.state().group).get(
-            keysyms.of_key(key)
-        )
+        stroke = self._xkb.keymap(XTEST_KEYBOARD).strokes(self._xkb.state().group).get(keysyms.of_key(key))
         if stroke is None:
             raise ActionFailed(f'This keyboard layout has no "{key}" key to hold. Press it instead.')
         self._set(stroke.code, down)
@@ -105,14 +108,18 @@ class Keyboard:
             self._held = self._held | {code} if down else self._held - {code}
             display.sync()
 
-    def _shortcut_strokes(self, keymap: Keymap, group: int) -> dict[int, Stroke]:
-        # Ctrl+1 is not Ctrl+Shift+&, as a French layout would have it.
-        digits = range(ord("0"), ord("9") + 1)
-        return {
-            keysym: stroke
-            for keysym, stroke in keymap.strokes(group).items()
-            if not (stroke.modifiers and keysym in digits)
-        }
+    def _shortcut_strokes(self, layout: dict[int, Stroke], keys: Sequence[str]) -> dict[int, Stroke]:
+        """Ctrl+1 is not Ctrl+Shift+&, as a French layout would have it, and a Russian one has no S for Ctrl+S."""
+        shifted = {digit: Stroke(layout[digit].code) for digit in b"0123456789" if layout.get(digit, _BARE).modifiers}
+        # Browsers and window managers go by where a key is, and miss a borrowed one. Toolkits go by its symbol.
+        if "super" in keys or self._focus_is_browser():
+            return _US_LETTERS | layout | shifted
+        return {keysym: stroke for keysym, stroke in layout.items() if keysym not in shifted}
+
+    def _focus_is_browser(self) -> bool:
+        with self._connection:
+            windows = lineage(self._connection, self._pacer.focus())
+            return any(content(self._connection.ask_property(each, "WM_WINDOW_ROLE")) in _ROLES for each in windows)
 
     def _await_free_keys(self, keymap: Keymap, stop: Stop) -> int:
         """A modifier under the user's finger would make a shortcut of every key. Gives the layout group."""

@@ -35,7 +35,10 @@ def listening(
             bell.send(b".")
 
     def turn() -> None:
-        if ear in select.select([connection.fileno, ear], [], [], TICK_SECONDS if tick() else None)[0]:
+        if (
+            ear.fileno()
+            in select.select([connection.fileno, ear.fileno()], [], [], TICK_SECONDS if tick() else None)[0]
+        ):
             ear.recv(4096)
         with connection:
             pass

@@ -25,9 +25,8 @@ _REQUEST_BYTES = 200_000
 class X11Overlay(CoveringOverlay):
     def __init__(self, connection: Connection, screens: Screens) -> None:
         super().__init__()
-        self._connection = connection
         self._screens = screens
-        self._windows: dict[Layer, Any] = {}
+        self._panes = Panes(connection, screens)
 
     def _monitors(self) -> Sequence[Monitor]:
         return self._screens.map().monitors
@@ -39,7 +38,17 @@ class X11Overlay(CoveringOverlay):
         return font_for(character)
 
     def _show(self, layer: Layer, sprites: Sequence[Sprite]) -> None:
-        with self._connection as display:
+        self._panes.show(layer, sprites)
+
+
+class Panes:
+    def __init__(self, connection: Connection, screens: Screens) -> None:
+        self.connection = connection
+        self._screens = screens
+        self._windows: dict[Layer, Any] = {}
+
+    def show(self, layer: Layer, sprites: Sequence[Sprite]) -> None:
+        with self.connection as display:
             if sprites:
                 if layer not in self._windows:
                     self._windows[layer] = self._create(MARKS_CLASS if layer == "marks" else STRIP_CLASS)
@@ -49,9 +58,9 @@ class X11Overlay(CoveringOverlay):
             display.sync()
 
     def _create(self, name: str) -> Any:
-        atom = self._connection.atom
-        self._connection.require("SHAPE", "marks on the screen")
-        window = self._connection.root.create_window(0, 0, 1, 1, 0, X.CopyFromParent, override_redirect=True)
+        atom = self.connection.atom
+        self.connection.require("SHAPE", "marks on the screen")
+        window = self.connection.root.create_window(0, 0, 1, 1, 0, X.CopyFromParent, override_redirect=True)
         window.set_wm_class(name, name)
         window.set_wm_name("Operate")
         # Compositors give this type neither a shadow nor a fade.

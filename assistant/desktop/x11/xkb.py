@@ -137,7 +137,7 @@ class Xkb:
 def _parse_map(data: bytes) -> Keymap:
     type_count, first_key, key_count, modifier_count = data[7], data[9], data[12], data[25]
     at = 32
-    types = []
+    types: list[tuple[int, dict[int, int]]] = []
     for _ in range(type_count):
         mask, entry_count, preserves = struct.unpack_from("=B4xBBx", data, at)
         entries = struct.iter_unpack("=BBB5x", data[at + 8 : at + 8 + 8 * entry_count])

@@ -1,0 +1,149 @@
+"""A Wayland desktop, put together from the parts that its compositor offers."""
+
+from __future__ import annotations
+
+import re
+import subprocess
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Protocol
+
+from assistant.core.actions import Arrangement
+from assistant.core.errors import Unavailable
+from assistant.core.geometry import Box
+from assistant.core.windows import Monitor, Pixels, Window
+from assistant.desktop.coordinates import CoordinateMap
+from assistant.desktop.linux.applications import LinuxApplications
+from assistant.desktop.linux.entries import desktops
+from assistant.desktop.linux.locking import LockProbe, locker_runs
+from assistant.desktop.own import own_terminals, working_window
+from assistant.desktop.protocol import KeyInput, UserInput
+from assistant.desktop.wayland.frames import Frames
+from assistant.desktop.wayland.hands import WaylandHands
+from assistant.desktop.wayland.outputs import Head, Outputs
+from assistant.desktop.wayland.overlay import WaylandOverlay
+from assistant.desktop.wayland.portal import Portal
+from assistant.desktop.wayland.remote import RemoteDevices
+from assistant.desktop.wayland.screencast import Screencast
+from assistant.desktop.wayland.screencopy import SCREENCOPY, copy_screen
+from assistant.desktop.wayland.tiling import Hyprland, Sway
+from assistant.desktop.wayland.virtual import VIRTUAL_DEVICES, VirtualDevices
+from assistant.desktop.wayland.wire import Wire, socket_path
+
+
+class Shell(Protocol):
+    def windows(self, coordinates: CoordinateMap) -> list[Window]: ...
+
+    def activate(self, window: Window) -> None: ...
+
+    def arrange(self, window: Window, how: Arrangement) -> None: ...
+
+    def show_desktop(self) -> None: ...
+
+
+class WaylandDesktop:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self.environment = environment
+        self.name = "wayland" + re.sub(r"\W+", "-", socket_path(environment))
+        self.applications = LinuxApplications(environment)
+        self._own: set[int] = set()
+        self._parts = ExitStack()
+        try:
+            self._assemble()
+        except BaseException:
+            self._parts.close()
+            raise
+
+    def monitors(self) -> tuple[Monitor, ...]:
+        return self._outputs.read()[0].monitors
+
+    def grab(self, box: Box | None = None) -> Pixels:
+        return self.overlay.grab_beneath(box)
+
+    def windows(self) -> tuple[Window, ...]:
+        found = self._shell.windows(self._outputs.read()[0])
+        return tuple(replace(window, own=window.id in self._own) for window in found)
+
+    def active_window(self) -> Window | None:
+        return working_window(self.windows())
+
+    def claim_terminal(self) -> None:
+        self._own |= own_terminals(self.windows, self.environment)
+
+    def activate(self, window: Window) -> None:
+        self._shell.activate(window)
+
+    def arrange(self, window: Window, how: Arrangement) -> None:
+        self._shell.arrange(window, how)
+
+    def show_desktop(self) -> None:
+        self._shell.show_desktop()
+
+    def selection(self) -> str | None:
+        return self._paste("--primary")
+
+    def clipboard(self) -> str | None:
+        return self._paste()
+
+    def locked(self) -> bool:
+        return self._lock_probe.locked() or locker_runs()
+
+    def watch(self, on_input: Callable[[UserInput], None]) -> AbstractContextManager[None]:
+        """Wayland shows no program the user's input. The stop shortcut, where there is one, comes as Escape."""
+        try:
+            return self._portal.stop_shortcut(lambda down: on_input(KeyInput("escape", down)))
+        except Unavailable:
+            return nullcontext()
+
+    def grab_keys(self, keys: Sequence[str], on_key: Callable[[KeyInput], None]) -> AbstractContextManager[bool]:
+        return nullcontext(False)
+
+    def close(self) -> None:
+        with suppress(Unavailable):
+            self.hands.release_all()
+        self._parts.close()
+
+    def _assemble(self) -> None:
+        environment, keep = self.environment, self._parts.enter_context
+        wire = keep(closing(Wire(environment)))
+        self._outputs = outputs = Outputs(wire)
+        self._lock_probe = keep(closing(LockProbe(environment)))
+        is_gnome = "gnome" in desktops(environment)
+        picture_of: Callable[[Head], Pixels]
+        if wire.offers(SCREENCOPY, *VIRTUAL_DEVICES):
+            picture_of = partial(copy_screen, wire)
+            self.hands = WaylandHands(VirtualDevices(wire, outputs), self._focused)
+        else:
+            picture_of = keep(closing(Screencast(self._portal, outputs, environment))).picture_of
+            self.hands = WaylandHands(RemoteDevices(self._portal, wire, outputs, is_gnome), self._focused)
+        self.overlay = keep(closing(WaylandOverlay(wire, outputs, picture_of, environment)))
+        self._shell: Shell
+        if environment.get("SWAYSOCK"):
+            self._shell = Sway(environment, self.applications)
+        elif environment.get("HYPRLAND_INSTANCE_SIGNATURE"):
+            self._shell = Hyprland(environment, self.applications)
+        else:
+            self._shell = keep(closing(Frames(self._portal.bus, self.applications, self.hands, is_gnome)))
+
+    @cached_property
+    def _portal(self) -> Portal:
+        if not (address := self.environment.get("DBUS_SESSION_BUS_ADDRESS")):
+            raise Unavailable("This Wayland desktop is reached through D-Bus, and none was found. Run inside it.")
+        state = self.environment.get("XDG_STATE_HOME") or Path(self.environment.get("HOME", ""), ".local/state")
+        return self._parts.enter_context(closing(Portal(address, Path(state, "operate", "screen-consent"))))
+
+    def _focused(self) -> Window | None:
+        return next((window for window in self.windows() if window.focused), None)
+
+    def _paste(self, *options: str) -> str | None:
+        command = ["wl-paste", "--no-newline", "--type", "text", *options]
+        try:
+            pasted = subprocess.run(command, env=self.environment, capture_output=True, timeout=2, check=False)
+        except FileNotFoundError:
+            raise Unavailable("Reading the clipboard needs wl-paste. Run: sudo apt install wl-clipboard") from None
+        except subprocess.TimeoutExpired:
+            return None
+        return pasted.stdout.decode(errors="replace") or None

@@ -1,0 +1,132 @@
+"""Mouse and keyboard on Wayland, over either kind of device."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol
+
+from assistant.core.actions import Button
+from assistant.core.errors import ActionFailed, Unavailable
+from assistant.core.geometry import Point
+from assistant.core.stop import Stop
+from assistant.core.windows import Window
+from assistant.desktop.linux import keysyms
+from assistant.desktop.linux.processes import Workload
+
+BATCH = 16
+# A compositor disconnects an application whose socket fills, and its own queue cannot be seen.
+BATCH_SECONDS = 0.03
+
+_BUTTONS = {Button.LEFT: 0x110, Button.RIGHT: 0x111, Button.MIDDLE: 0x112}
+_MOVES_FOCUS = {keysyms.NAMED["enter"], keysyms.NAMED["tab"]}
+
+
+class Devices(Protocol):
+    def move(self, point: Point) -> Point:
+        """Gives where it arrived, which is on a monitor."""
+
+    def button(self, code: int, down: bool) -> None: ...
+
+    def wheel(self, horizontal: bool, notches: int) -> None: ...
+
+    def key(self, keysym: int, down: bool) -> None: ...
+
+    def chords(self, text: Sequence[int]) -> Iterator[list[list[int]]]:
+        """For each symbol in turn, the chords that type it. It may change the key map between them."""
+
+    def check(self, chord: Sequence[int]) -> None:
+        """Make these keys pressable, or refuse."""
+
+
+class WaylandHands:
+    def __init__(self, devices: Devices, focused: Callable[[], Window | None]) -> None:
+        self._devices = devices
+        self._focused = focused
+        self._pointer: Point | None = None
+        self._keys: set[int] = set()
+        self._buttons: set[int] = set()
+        self._lock = threading.RLock()
+        self._busy = threading.Lock()
+
+    def pointer(self) -> Point:
+        """Where the assistant last put it. Wayland tells no program where it is."""
+        if self._pointer is None:
+            raise Unavailable('Wayland does not tell where the pointer is. Name what to click, or say "show grid".')
+        return self._pointer
+
+    def move(self, point: Point) -> None:
+        self._pointer = self._devices.move(point)
+
+    def button(self, button: Button, down: bool) -> None:
+        with self._lock:
+            self._devices.button(_BUTTONS[button], down)
+            (self._buttons.add if down else self._buttons.discard)(_BUTTONS[button])
+
+    def wheel(self, dx: int, dy: int) -> None:
+        for horizontal, notches in ((False, dy), (True, dx)):
+            for _ in range(abs(notches)):
+                self._devices.wheel(horizontal, 1 if notches > 0 else -1)
+
+    def press(self, keys: Sequence[str], stop: Stop) -> None:
+        chord = [keysyms.of_key(key) for key in keys]
+        with self._busy:
+            stop.check()
+            self._devices.check(chord)
+            self._tap(chord, stop)
+
+    def hold(self, key: str, down: bool) -> None:
+        self._devices.check([keysyms.of_key(key)])
+        self._set(keysyms.of_key(key), down)
+
+    def type(self, text: str, stop: Stop) -> None:
+        wanted = keysyms.of_text(text)
+        with self._busy:
+            stop.check()
+            held = set(self._keys)
+            for keysym in held:
+                self._set(keysym, False)
+            try:
+                self._type(wanted, stop)
+            finally:
+                for keysym in () if stop else held:
+                    self._set(keysym, True)
+
+    def release_all(self) -> None:
+        with self._lock:
+            for keysym in list(self._keys):
+                self._set(keysym, False)
+            while self._buttons:
+                self._devices.button(self._buttons.pop(), False)
+
+    def _type(self, wanted: Sequence[int], stop: Stop) -> None:
+        window = self._focused() if len(wanted) > BATCH else None
+        workload, started = Workload(window.pid if window else None), time.monotonic()
+        for index, chords in enumerate(self._devices.chords(wanted)):
+            if index and index % BATCH == 0:
+                stop.wait(max(0.0, started + BATCH_SECONDS - time.monotonic()))
+                if not workload.await_pause(stop):
+                    raise ActionFailed("The application stopped taking keys, so only part was typed. Check its window.")
+                before, window, started = window, self._focused(), time.monotonic()
+                moved = (before and before.pid) != (window and window.pid)
+                if moved and not _MOVES_FOCUS & set(wanted[max(0, index - 2 * BATCH) : index]):
+                    raise ActionFailed("Another window took the keyboard, so only part was typed. Check both windows.")
+            # A character of several chords is finished once begun, or its first would be left pending.
+            stop.check()
+            for chord in chords:
+                self._tap(chord, Stop())
+
+    def _tap(self, chord: Sequence[int], stop: Stop) -> None:
+        with self._lock:
+            stop.check()
+            pressed = [keysym for keysym in chord if keysym not in self._keys]
+            for keysym in pressed:
+                self._set(keysym, True)
+            for keysym in reversed(pressed):
+                self._set(keysym, False)
+
+    def _set(self, keysym: int, down: bool) -> None:
+        with self._lock:
+            self._devices.key(keysym, down)
+            (self._keys.add if down else self._keys.discard)(keysym)

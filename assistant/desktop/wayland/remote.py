@@ -1,0 +1,96 @@
+"""Mouse and keyboard through the RemoteDesktop portal, which presses only what the user's layout has."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from assistant.core.errors import ActionFailed
+from assistant.core.geometry import Point
+from assistant.desktop.linux import keysyms
+from assistant.desktop.wayland.layouts import positions
+from assistant.desktop.wayland.outputs import Outputs
+from assistant.desktop.wayland.portal import REMOTE, Portal
+from assistant.desktop.wayland.screencast import stream_of
+from assistant.desktop.wayland.wire import Wire
+
+assert sys.platform == "linux"
+
+_CODE_ENTRY = [keysyms.NAMED["ctrl"], keysyms.NAMED["shift"], ord("u")]
+_LEVELS = 3  # what the compositor reaches: plain, with Shift and with AltGr
+
+
+class RemoteDevices:
+    def __init__(self, portal: Portal, wire: Wire, outputs: Outputs, enters_codes: bool) -> None:
+        """With `enters_codes`, the desktop's input method takes Ctrl+Shift+U and a character's number."""
+        self._portal = portal
+        self._wire = wire
+        self._outputs = outputs
+        self._enters_codes = enters_codes
+        self._keyboard = 0
+        self._layout: dict[int, tuple[int, int]] = {}
+
+    def move(self, point: Point) -> Point:
+        coordinates, heads = self._outputs.read()
+        point = coordinates.nearest(point)
+        head, (x, y) = heads[coordinates.index_at(point)], coordinates.to_native(point)
+        node = stream_of(self._portal, head, heads).node
+        self._notify("PointerMotionAbsolute", "udd", node, x - head.box.left, y - head.box.top)
+        return point
+
+    def button(self, code: int, down: bool) -> None:
+        self._notify("PointerButton", "iu", code, int(down))
+
+    def wheel(self, horizontal: bool, notches: int) -> None:
+        self._notify("PointerAxisDiscrete", "ui", int(horizontal), notches)
+
+    def key(self, keysym: int, down: bool) -> None:
+        # Layouts give characters by their older symbols where there are any.
+        known = keysyms.library().xkb_utf32_to_keysym(ord(text)) if (text := keysyms.text(keysym)) else keysym
+        self._notify("KeyboardKeysym", "iu", known, int(down))
+
+    def chords(self, text: Sequence[int]) -> Iterator[list[list[int]]]:
+        layout = self._read_layout()
+        plan = {keysym: [[keysym]] if keysym in layout else self._by_code(keysym) for keysym in set(text)}
+        self.check([keysym for chords in plan.values() for chord in chords for keysym in chord])
+        if _caps_lock_is_on():
+            raise ActionFailed('Caps Lock is on, and would turn the text\'s case round. Say "press caps lock" first.')
+        return (plan[keysym] for keysym in text)
+
+    def check(self, chord: Sequence[int]) -> None:
+        """The compositor would drop a key that the layout lacks, without a word."""
+        if set(chord) - set(self._read_layout()):
+            raise ActionFailed("The keyboard layout lacks a key that this needs. Switch to a layout that has it.")
+
+    def _by_code(self, keysym: int) -> list[list[int]]:
+        if not self._enters_codes or not keysyms.text(keysym):
+            return [[keysym]]
+        return [_CODE_ENTRY, *([ord(digit)] for digit in f"{ord(keysyms.text(keysym)):x} ")]
+
+    def _read_layout(self) -> dict[int, tuple[int, int]]:
+        if not self._keyboard:
+            # A seat with no real keyboard has no map until ours has been used.
+            for down in (True, False):
+                self.key(keysyms.NAMED["shift"], down)
+        with self._wire.lock:
+            if not self._keyboard:
+                seat = self._wire.only("wl_seat")
+                self._keyboard = self._wire.create({0: ("uhu", self._on_keymap)})
+                self._wire.send(seat, 1, self._keyboard)
+            self._wire.sync()
+        return self._layout
+
+    def _on_keymap(self, _format: int, file: int, size: int) -> None:
+        self._layout = positions(os.pread(file, size, 0), _LEVELS)
+        os.close(file)
+
+    def _notify(self, what: str, signature: str, *values: object) -> None:
+        session = self._portal.sharing().session
+        self._portal.bus.call(REMOTE, f"Notify{what}", "oa{sv}" + signature, session, {}, *values)
+
+
+def _caps_lock_is_on() -> bool:
+    """Only the focused application is told. The keyboard's lamp is there for all to read."""
+    return any(lamp.read_text().strip() != "0" for lamp in Path("/sys/class/leds").glob("*::capslock/brightness"))

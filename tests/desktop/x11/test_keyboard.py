@@ -1,0 +1,230 @@
+import random
+import threading
+import time
+from contextlib import closing
+
+import psutil
+import pytest
+from Xlib import X
+
+from assistant.core.errors import ActionFailed, Stopped
+from assistant.core.stop import Stop
+from assistant.desktop.connect import open_desktop
+from assistant.desktop.protocol import KeyInput
+from assistant.desktop.x11 import keyboard
+from assistant.desktop.x11.connection import Connection
+from assistant.desktop.x11.xkb import Xkb
+from tests.desktop.contract import await_text
+from tests.support.desktops import Stage, wait_for
+from tests.support.editing import MousepadRig
+
+SAMPLE = "é ü @ <z> y ß 你好 🙂"
+SENTENCES = (
+    "The quick brown fox, aged 7, jumps over 1,234 lazy dogs! ",
+    "Zoë's café charges €5.80 (or $6 & a #2 pencil); why? ",
+    'Write "yes" to ada@example.org, then add ~10% to {x^2 | y_1} = [a/b\\c] * `d` + e.\n',
+    "Да, чай. ",
+)
+PROSE = "".join(SENTENCES * 11)[:2000]
+TEXT = f"{SAMPLE}\n{PROSE}\n"
+SCROLL_LOCK = 78
+LAYOUTS = ("us", "de", "fr", "ru", "us,ru")
+
+
+class Browser:
+    def __init__(self, stage):
+        self.page = stage.browse("<textarea id=box autofocus spellcheck=false rows=4 cols=60></textarea>")
+        self.window = self.page.window
+
+    def clear(self):
+        self.page.evaluate("box.value = ''")
+
+    def editor_text(self):
+        return self.page.evaluate("box.value")
+
+
+class Editor(MousepadRig):
+    def __init__(self, stage):
+        super().__init__(stage)
+        self.window = self.open_editor()
+
+    def clear(self):
+        self.desktop.hands.press(("ctrl", "a"), Stop())
+        self.desktop.hands.press(("delete",), Stop())
+
+
+class QtEditor(Editor):
+    def open_editor(self):
+        self._file = self.stage.home / "qt.txt"
+        self._file.write_text("")
+        self.stage.start("featherpad", self._file)
+        return self.stage.await_window(lambda window: self._file.name in window.title)
+
+
+class Terminal:
+    def __init__(self, stage):
+        self._file = stage.home / "typed.txt"
+        self.clear()
+        script = f"stty -icanon; cat >> {self._file}"
+        self.window = stage.start("xterm", "-u8", "-e", "sh", "-c", script, environment={"LC_ALL": "C.UTF-8"})
+
+    def clear(self):
+        self._file.write_text("")
+
+    def editor_text(self):
+        return self._file.read_text(encoding="utf-8", errors="replace")
+
+
+@pytest.fixture(scope="module")
+def desk():
+    with Stage() as stage, closing(Connection(stage.environment)) as connection:
+        stage.connection = connection
+        stage.programs = {}
+        yield stage
+
+
+@pytest.fixture
+def use(desk):
+    """Gives a program of that kind, focused and empty, under a layout."""
+
+    def use(kind, layout="us", caps_lock=False):
+        if kind not in desk.programs:
+            desk.programs[kind] = kind(desk)
+        program = desk.programs[kind]
+        desk.await_window(lambda window: window.id == program.window.id)
+        desk.run("setxkbmap", "-option", "", "-option", "grp:sclk_toggle", layout)
+        Xkb(desk.connection).lock(0)
+        program.clear()
+        if "," in layout and not Xkb(desk.connection).state().group:
+            with desk.connection as display:  # xdotool would switch the group back
+                display.xtest_fake_input(X.KeyPress, SCROLL_LOCK)
+                display.xtest_fake_input(X.KeyRelease, SCROLL_LOCK)
+        if caps_lock:
+            desk.xdotool("key", "66")
+        return program
+
+    return use
+
+
+def keyboard_now(desk):
+    with desk.connection as display:
+        symbols = [[each for each in row if each] for row in display.get_keyboard_mapping(8, 248)]
+        return Xkb(desk.connection).state(), any(display.query_keymap()), symbols
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("kind", [Editor, Browser, Terminal])
+def test_text_arrives_exactly_with_caps_lock_on_and_the_keyboard_is_left_as_it_was(desk, use, kind, layout):
+    program = use(kind, layout, caps_lock=True)
+    before = keyboard_now(desk)
+    assert (before[0].locked, before[0].group) == (2, layout.count(","))
+    desk.desktop.hands.type(TEXT, Stop())
+    assert keyboard_now(desk) == before
+    await_text(program, TEXT)
+
+
+@pytest.mark.parametrize("kind", [Editor, QtEditor, Browser, Terminal])
+def test_more_distinct_characters_than_there_are_spare_keys_arrive_exactly(desk, use, kind):
+    program = use(kind)
+    text = "".join(random.Random(1).sample([chr(code) for code in range(0x4E00, 0x5000)], 90))
+    desk.desktop.hands.type(text, Stop())
+    await_text(program, text)
+
+
+@pytest.mark.parametrize("kind", [Editor, Terminal])
+def test_borrowed_keys_wait_for_an_application_that_stalls(desk, use, kind):
+    program = use(kind)
+    process = psutil.Process(program.window.pid)
+    process.suspend()
+    threading.Timer(0.5, process.resume).start()
+    desk.desktop.hands.type("你好", Stop())
+    await_text(program, "你好")
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("kind", [Editor, Browser])
+def test_shortcuts_work_under_any_layout(desk, use, kind, layout):
+    program = use(kind, layout, caps_lock=True)
+    hands = desk.desktop.hands
+    hands.type("ab", Stop())
+    for key in "acvv":
+        hands.press(("ctrl", key), Stop())
+    await_text(program, "abab")
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_control_keys_reach_a_terminal_under_any_layout(desk, use, layout):
+    program = use(Terminal, layout)
+    desk.desktop.hands.press(("ctrl", "a"), Stop())
+    await_text(program, "\x01")
+
+
+@pytest.mark.parametrize("layout", ["us", "de", "fr"])
+def test_shortcuts_with_signs_and_digits_work_under_any_layout(desk, use, layout):
+    page = use(Browser, layout).page
+    desk.desktop.hands.press(("ctrl", "+"), Stop())
+    wait_for(lambda: page.evaluate("devicePixelRatio") > 1, 20)
+    desk.desktop.hands.press(("ctrl", "0"), Stop())
+    wait_for(lambda: page.evaluate("devicePixelRatio") == 1, 20)
+
+
+@pytest.mark.parametrize("kind", [Editor, Browser, Terminal])
+def test_a_stop_ends_twenty_thousand_characters_at_once(desk, use, kind):
+    program = use(kind)
+    text, stop, sent, at_stop = PROSE * 10, Stop(), [], []
+    before = keyboard_now(desk)
+
+    def on_input(seen):
+        if isinstance(seen, KeyInput) and seen.down and seen.key != "shift":
+            sent.append(seen)
+        if len(sent) >= 300 and not stop:
+            stop.set()
+            at_stop.append(time.monotonic())
+
+    with closing(open_desktop(desk.environment)) as onlooker, onlooker.watch(on_input), pytest.raises(Stopped):
+        desk.desktop.hands.type(text, stop)
+    assert keyboard_now(desk) == before
+    desk.desktop.hands.type("§", Stop())
+    wait_for(lambda: program.editor_text().endswith("§"), 30, 0.1)
+    typed = program.editor_text()[:-1]
+    assert text.startswith(typed) and 300 <= len(typed) < 2000
+
+
+def test_an_application_that_hangs_gets_no_more_than_one_batch(desk, use, monkeypatch):
+    program = use(Editor)
+    monkeypatch.setattr(keyboard, "BUSY_SECONDS", 0.3)
+    process = psutil.Process(program.window.pid)
+    process.suspend()
+    try:
+        with pytest.raises(ActionFailed, match="stopped taking keys"):
+            desk.desktop.hands.type("a" * 20_000, Stop())
+    finally:
+        process.resume()
+    await_text(program, "a" * keyboard.BATCH)
+
+
+def test_typing_ends_when_another_application_takes_the_keyboard(desk, use):
+    other = use(Terminal)
+    use(Editor)
+    threading.Timer(0.2, desk.desktop.activate, [other.window]).start()
+    with pytest.raises(ActionFailed, match="Another window"):
+        desk.desktop.hands.type("word " * 40_000, Stop())
+    assert len(other.editor_text()) <= keyboard.BATCH
+
+
+def test_typing_waits_for_the_user_to_let_go_of_a_modifier(desk, use):
+    program = use(Terminal)
+    desk.xdotool("keydown", "ctrl")
+    threading.Timer(0.2, desk.xdotool, ["keyup", "ctrl"]).start()
+    desk.desktop.hands.type("cd", Stop())
+    await_text(program, "cd")
+
+
+def test_a_key_that_the_assistant_holds_does_not_change_text_and_is_held_again_after(desk, use):
+    program = use(Terminal)
+    hands = desk.desktop.hands
+    hands.hold("shift", True)
+    hands.type("a1", Stop())
+    hands.press(("b",), Stop())
+    hands.release_all()
+    await_text(program, "a1B")

@@ -1,0 +1,54 @@
+"""Real Wayland compositors without a monitor, to hand to `Stage(session=...)`."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from assistant.desktop.headless import PrivateSession
+
+
+class SwaySession(PrivateSession):
+    def _start(self):
+        super()._start()
+        # sway does not run as root, so then it runs as nobody, in a folder of that user's.
+        self._runtime = runtime = Path(tempfile.mkdtemp(prefix="sway-"))
+        (runtime / "config").write_text("xwayland disable\nswaybg_command -\noutput * resolution 1280x800\n")
+        as_user = []
+        if os.geteuid() == 0:
+            shutil.chown(runtime, "nobody")
+            as_user = ["--reuid=nobody", "--regid=nogroup", "--clear-groups"]
+        self.environment |= {"SWAYSOCK": str(runtime / "ipc"), "XDG_CURRENT_DESKTOP": "sway"}
+        own = ("WLR_BACKENDS=headless", "WLR_RENDERER=pixman", f"XDG_RUNTIME_DIR={runtime}", f"HOME={runtime}")
+        command = ("setpriv", *as_user, "env", "-C", "/", *own, "sway", "-c", str(runtime / "config"))
+        self.spawn(*command, ready=(runtime / "ipc").exists)
+        self.environment["WAYLAND_DISPLAY"] = str(runtime / "wayland-1")
+
+    def __exit__(self, *_):
+        super().__exit__()
+        shutil.rmtree(self._runtime, ignore_errors=True)
+
+
+class GnomeSession(PrivateSession):
+    """Mutter, PipeWire and GNOME's own portal."""
+
+    def _start(self):
+        runtime = Path(self.environment["XDG_RUNTIME_DIR"])
+        self.environment |= {
+            "XDG_CURRENT_DESKTOP": "GNOME",
+            "XDG_SESSION_TYPE": "wayland",
+            "WAYLAND_DISPLAY": "wayland-0",
+            "GSK_RENDERER": "cairo",
+            # Nothing here may go looking for the machine's own services.
+            "DBUS_SYSTEM_BUS_ADDRESS": self.environment["DBUS_SESSION_BUS_ADDRESS"],
+        }
+        super()._start()
+        self.spawn("pipewire", ready=(runtime / "pipewire-0").exists)
+        self.spawn("wireplumber", ready=lambda: True)
+        mutter = ("mutter", "--headless", "--wayland", "--no-x11", "--sm-disable", "--virtual-monitor", "1280x800")
+        self.spawn(*mutter, ready=lambda: self._has("org.gnome.Mutter.RemoteDesktop"))
+
+    def _has(self, name):
+        ask = ("--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.NameHasOwner", f"string:{name}")
+        return b"true" in subprocess.check_output(["dbus-send", "--print-reply", *ask], env=self.environment)
