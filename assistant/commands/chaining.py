@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
@@ -24,7 +25,6 @@ _VERBS = _DESKTOP_VERBS | word_set(
 )
 _PROSE = word_set("i we you he she they please will would should can could must to let's i'll we'll i'm")
 _SECOND_THOUGHTS = word_set("but unless if instead actually only before first don't not never without except no or")
-_TYPED_IN = word_set("editor notepad terminal")
 _NEARBY_CUTS = 16
 _LONG_TEXT = 40  # words
 
@@ -88,7 +88,8 @@ class _Reader:
 
     def chain(self, start: int = 0, depth: int = 0, verb: Token | None = None) -> _Chain | None:
         """The clauses from this word on. `verb` is borrowed from the clause before."""
-        if depth >= MAX_CLAUSES or len(self._chains) > 3 * MAX_CLAUSES:
+        is_near_the_end = len(self._sentence) - start < 2 * _LONG_TEXT
+        if depth >= MAX_CLAUSES or (len(self._chains) > 2 * MAX_CLAUSES and not is_near_the_end):
             return self._chains.get((start, verb))
         if (start, verb) not in self._chains:
             self._chains[start, verb] = None
@@ -97,15 +98,15 @@ class _Reader:
 
     def _first_fit(self, start: int, depth: int, verb: Token | None) -> _Chain | None:
         opening = self._opening(start).tokens[0]
-        for cut in self._candidates(start, depth, known=bool(verb) or self._grammar.begins(opening.key)):
-            if not (parsed := self._match(start, cut, verb)):
-                continue
+        for cut, parsed in self._candidates(start, depth, verb, known=bool(verb) or self._grammar.begins(opening.key)):
             span, offset = self._sentence[start : cut.end], self._sentence.tokens[start].start
             if cut is self._cuts[-1]:
                 return _Chain(Clause(parsed, span, offset), None, None, len(span))
             longer = [(later, other) for later in self._after(cut) if (other := self._match(start, later, verb))]
             if "whole" in parsed.command.traits or any(self._spans(cut, other) for _, other in longer):
                 continue
+            if parsed.open_text and _is_prose(parsed) and len(self._sentence) - cut.start > 2 * _LONG_TEXT:
+                continue  # somewhere in so much prose, something always reads like a command
             following = self.chain(cut.start, depth + 1) or self._verbless(parsed, cut, depth + 1, verb or opening)
             is_order = following is not None and _is_order(following.clause)
             if longer and not cut.links and len(span) == 1 and not is_order:
@@ -122,14 +123,21 @@ class _Reader:
                 return _Chain(clause, None, cut.start, len(self._sentence) - start)
         return None
 
-    def _candidates(self, start: int, depth: int, *, known: bool) -> Iterator[_Cut]:
-        """The next few cuts and, for a long text, the last few that a command follows."""
+    def _candidates(self, start: int, depth: int, verb: Token | None, *, known: bool) -> Iterator[tuple[_Cut, Parsed]]:
+        """Readings up to each of the next few cuts and, for a long text, to the last few that a command follows."""
         first = bisect_right(self._ends, start)
         nearby = self._cuts[first : first + (_NEARBY_CUTS if known else 3)]
-        yield from nearby
-        for cut in self._cuts[-_NEARBY_CUTS:] if known else ():
-            if cut.end > nearby[-1].end and (cut is self._cuts[-1] or (cut.links and self.chain(cut.start, depth + 1))):
-                yield cut
+        is_text = False
+        for cut in nearby:
+            if parsed := self._match(start, cut, verb):
+                is_text = is_text or parsed.open_text is not None
+                yield cut, parsed
+            elif not is_text and cut.end - start > _LONG_TEXT:
+                return
+        for cut in self._cuts[-_NEARBY_CUTS:] if is_text else ():
+            may_end = cut is self._cuts[-1] or (cut.links and self.chain(cut.start, depth + 1))
+            if cut.end > nearby[-1].end and may_end and (parsed := self._match(start, cut, verb)):
+                yield cut, parsed
 
     def _after(self, cut: _Cut) -> list[_Cut]:
         """The cuts that the same clause might reach instead."""
@@ -182,6 +190,8 @@ def _ends_text(clause: Clause, cut: _Cut, following: _Chain) -> bool:
     if len(clause.span) > _LONG_TEXT:
         return is_whole and is_order and bool(cut.links) and not following.clause.parsed.open_text
     is_linked = bool(cut.links) or clause.span.marks == ","
+    if not is_linked and following.clause.parsed.open_text and _is_prose(clause.parsed):
+        return False
     if following.longest > _LONG_TEXT and not (is_whole and is_linked and is_order):
         return False
     return "then" in cut.links or is_order or ((is_whole or is_linked) and not _is_prose(clause.parsed))
@@ -200,6 +210,14 @@ def _is_prose(parsed: Parsed) -> bool:
     return len(words) > 12 or bool(_PROSE.intersection(words[:-1]))
 
 
+def _runs_on(sentence: Span, index: int) -> bool:
+    """Whether a command begins here although Whisper left out the comma."""
+    before, after = sentence[max(0, index - 5) : index], sentence[index : index + 7]
+    if after.keys[0] == "type":
+        return before.keys[-1] in ("editor", "notepad", "terminal") and "open" in before.keys
+    return after.keys[:3] == ("save", "it", "as") and bool(re.search(r"\w\.\w| dot ", after.raw))
+
+
 def _cuts(sentence: Span) -> Iterator[_Cut]:
     tokens, text = sentence.tokens, sentence.sentence
     index = 1
@@ -209,8 +227,7 @@ def _cuts(sentence: Span) -> Iterator[_Cut]:
         while start < len(tokens) and tokens[start].key in _LINKS:
             start += 1
         marked = before.stop > before.end or "\n" in text[before.stop : tokens[index].start]
-        marked |= tokens[index].key == "type" and before.key in _TYPED_IN  # Whisper may leave out the comma
-        marked |= tokens[index].key == "save" and sentence[index : index + 3].keys == ("save", "it", "as")
+        marked = marked or (tokens[index].key in ("type", "save") and _runs_on(sentence, index))
         # A closing mark may stand inside the quotation that it follows.
         if start < len(tokens) and (start > index or marked or (not before.key and text[before.end - 2] in ",.")):
             yield _Cut(index, start, tuple(token.key for token in tokens[index:start]))

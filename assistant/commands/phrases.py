@@ -85,6 +85,8 @@ def is_plain(span: Span) -> bool:
     """False for a condition or a description, which only someone who thinks can follow."""
     keys = " ".join(key or "quotation" for key in span.keys)
     keys = _CALLED.sub("", keys)
+    if len(span) > 5 and any("." in span[index : index + 1].marks for index in range(2, len(span) - 2)):
+        return False  # two sentences
     if _CONDITIONS.intersection(keys.split()) or _RETRACTION.search(keys):
         return False
     return _is_title(span) or not _DESCRIPTIONS.search(keys)

@@ -36,19 +36,29 @@ _DESCRIBED = re.compile(
 )
 _BOXES = re.compile(r"(check|tick)?[ -]?box(es)?", re.IGNORECASE)
 _FIELD = re.compile(r"\b(fields?|text ?(box|boxes|area)|inputs?|(search|address) (box|bar))\b(?! of)", re.IGNORECASE)
+_PARTICLE = re.compile(
+    r"(in|out)\b(?! (the(?! (text|words?|number|following|password)\b)|an?|my|our|your|this|that|of|case|order|fact"
+    r"|short|general|addition|other|\w+ing)\b)"
+)
 _FOLLOWING = word_set("text word words phrase sentence number value string following in out")
 _BARE_KEYS = word_set("enter escape tab backspace space pageup pagedown")
 
 
 def _dictated(span: Span) -> Text | None:
     """Words to type as they are, not a description of what to write."""
-    described = len(span) < 30 and _DESCRIBED.fullmatch(" ".join(span.keys))
+    described = len(span) < 30 and _DESCRIBED.fullmatch(" ".join(span.without("in", "out").keys))
     return None if described else span.exactly()
 
 
 def _literal(span: Span) -> Text | None:
     """Stricter, for verbs that usually ask for more than typing: "write a poem", "enter your name"."""
     return None if span.tokens[0].key in _DETERMINERS and len(span) > 1 else _dictated(span)
+
+
+def _particle(span: Span) -> str | None:
+    """The "in" of "type in hello", but not that of "type In a while" or "type out of office"."""
+    start = span.tokens[0].start
+    return span.raw if _PARTICLE.match(span.sentence, start) else None
 
 
 def _quoted(span: Span) -> Text | None:
@@ -191,6 +201,7 @@ KINDS = {
     "dictated": Kind(_dictated, None),
     "literal": Kind(_literal, None),
     "code": Kind(_code, None),
+    "particle": Kind(_particle, 1, free=False),
     "quoted": Kind(_quoted, 1),
     "phrase": Kind(_phrase, 20),
     "shown": Kind(_shown, 20),

@@ -136,7 +136,16 @@ def test_the_work_of_reading_grows_no_faster_than_the_text(commands, piece):
     assert work(lambda: commands.read(long)) < 4.5 * work(lambda: commands.read(short))
 
 
-def test_a_long_text_may_hold_commands_and_be_followed_by_one(commands):
-    text = "This is a manual. Open the lid and press enter, then read on. " * 300 + "The end"
-    assert meaning(commands, f"type {text}") == [f"typing.write text={text!r}"]
-    assert meaning(commands, f"type {text} and press enter") == [f"typing.write text={text!r}", "keys.press keys=enter"]
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "This is a manual. Open the lid and press enter, then read on. ",
+        "We went in, and then we left. Open the lid and press enter, said the manual. ",
+        "Hello. Type your name in the box, click Next and save. ",
+    ],
+)
+def test_a_long_text_may_hold_commands_and_be_followed_by_one(commands, prose):
+    text = prose * 300 + "The end"
+    [alone] = commands.read(f"type {text}").clauses
+    typed, pressed = commands.read(f"type {text} and press enter").clauses
+    assert (alone.parsed.open_text.raw, typed.parsed.open_text.raw, pressed.parsed.do) == (text, text, "keys.press")

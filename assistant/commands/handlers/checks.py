@@ -14,7 +14,7 @@ from assistant.core.actions import Check
 from assistant.core.conditions import FileExists, HasValue, InState, PatternShown, TextShown, WindowShown
 from assistant.core.errors import ActionFailed, UsageError
 from assistant.core.objectives import Done
-from assistant.core.screen import Role, State
+from assistant.core.screen import Role, Source, State
 from assistant.core.targets import Target
 from assistant.core.text import fold
 
@@ -41,7 +41,12 @@ def shown(turn: Turn, text: Text, shown: bool = True, timeout: float | None = No
 
 
 def present(turn: Turn, target: Target) -> None:
-    if not (turn.previewing or turn.run.stop.poll(lambda: turn.peek(target), turn.run.settings.control.check_seconds)):
+    def holds() -> bool:
+        """OCR cannot tell a button from a label, so there the name is enough."""
+        found = (match.element for match in turn.peek(target) if match.exact)
+        return any(each.role is target.role or not target.role or each.source is Source.OCR for each in found)
+
+    if not turn.previewing and not turn.run.stop.poll(holds, turn.run.settings.control.check_seconds):
         raise ActionFailed(f'I could not verify that there is a "{target}".')
     turn.do(Check(TextShown(target.name)))
 
