@@ -93,7 +93,7 @@ class Eyes:
 
     def hidden(self, stop: Stop) -> tuple[Hidden, ...]:
         source, active = self._accessibility(), self._scene.active_window()
-        if not source or not active:
+        if not source or not active or not active.placed:
             return ()
         found = source.hidden(active, stop)
         shown = self.look(Depth.CONTROLS, stop).elements
@@ -173,7 +173,7 @@ class Eyes:
         source = self._accessibility()
         if not source:
             return ()
-        windows = [view.window for view in views if view.window]
+        windows = [view.window for view in views if view.window and view.window.placed]
         popups = [window for window in windows if window.kind is WindowKind.POPUP]
         found: list[Element] = []
         for window in (window for window in windows if window.kind is not WindowKind.POPUP):

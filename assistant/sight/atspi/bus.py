@@ -11,7 +11,7 @@ from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
 from assistant.core.errors import Unavailable
-from assistant.core.geometry import Point
+from assistant.sight.atspi.placement import Placement
 
 _PROPERTIES = "org.freedesktop.DBus.Properties"
 _EVENTS = (
@@ -43,7 +43,7 @@ class Bus:
         self.changes: Counter[str] = Counter()  # events seen from each application
         self.arrivals = 0  # changes to the list of applications
         self.last_focused: dict[str, Ref] = {}
-        self.displaced: dict[Ref, Point] = {}  # nodes that are not where they say, and by how much
+        self.displaced: dict[Ref, Placement] = {}  # nodes that count differently from the rest of their window
         self._connection = connection
         self._slots: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(_IN_FLIGHT))
         self._pids: dict[str, int | None] = {}

@@ -9,7 +9,9 @@ from assistant.core.geometry import Box
 from assistant.core.screen import Role
 from assistant.sight.atspi.bus import Bus, Ref, refs
 from assistant.sight.atspi.nodes import Node
+from assistant.sight.atspi.placement import Placement
 from assistant.sight.atspi.vocabulary import Kind
+from assistant.sight.layout import overlap
 
 SCREEN, WINDOW = 0, 1  # what coordinates count from
 INPUTS = {Role.FIELD, Role.PASSWORD, Role.DROPDOWN, Role.SLIDER}
@@ -77,7 +79,10 @@ class Details:
             # A paragraph's own box runs to the edge of the page, and its middle may hold no text.
             start, end = len(text) - len(text.lstrip(f" {_EMBEDDED}")), len(text.rstrip(f" {_EMBEDDED}"))
             found = await self._bus.call(node.ref, "Text.GetRangeExtents", "iiu", start, end, self._origin)
-            node.box = self._box(node.ref, found)
+            inked, node.box = self._box(node.ref, found), await self.extents(node.ref)
+            # Firefox gives this one box in real pixels.
+            guesses = (Placement(1 / scale).place(inked) for scale in (1, 2, 3))
+            node.box = next((box for box in guesses if box.area and overlap(box, node.box) > 0.8), node.box)
 
     async def _text(self, ref: Ref) -> str:
         count = await self._bus.get(ref, "Text.CharacterCount")
@@ -118,7 +123,7 @@ class Details:
     def _box(self, ref: Ref, extents: list[int] | None) -> Box:
         x, y, width, height = extents or (0, 0, 0, 0)
         box, error = Box(x, y, x + width, y + height), self._bus.displaced.get(ref)
-        return box.moved(error.x, error.y) if error else box
+        return error.place(box) if error else box
 
 
 def _is_leafy(node: Node) -> bool:

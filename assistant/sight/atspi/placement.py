@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from assistant.core.geometry import Box
 from assistant.core.windows import Window
 
-_SCALES = (1.0, 2.0, 1.25, 1.5, 1.75, 2.25, 2.5, 3.0, 4.0, 0.5)
-_DECORATION = 48  # as much as a title bar or a shadow may add at one edge
+_SCALES = (*(twentieths / 20 for twentieths in range(20, 81)), 0.5)
+_DECORATION = 64  # as much as a title bar or a shadow may add at one edge
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,7 @@ class Placement:
     dy: int = 0
 
     @classmethod
+    @lru_cache(maxsize=64)
     def fitting(cls, reported: Box, window: Window) -> Placement:
         """Toolkits count in logical or real pixels, from the screen or (on Wayland) from the window, and do not say
         which. Laying the box that they report for the window over the true one tells."""
@@ -36,6 +38,12 @@ class Placement:
 
 
 def _misfit(reported: Box, scale: float, true: Box) -> float:
-    """Differences of a decoration's size weigh less than those that only another scale explains."""
+    """An exact fit wins. Otherwise the report may take in a shadow, which is about as wide as it is high."""
     wider, taller = reported.width * scale - true.width, reported.height * scale - true.height
-    return abs(wider) + abs(taller) + (0 if scale.is_integer() else _DECORATION / 2)
+    if max(abs(wider), abs(taller)) <= 1 + scale:
+        return 0.5 + abs(wider) / 10
+    if scale.is_integer() and wider == taller and 0 < wider <= 2 * _DECORATION * scale:
+        return 0.4
+    unusual = 0 if scale.is_integer() else 15 if (scale * 4).is_integer() else 40
+    unexplained = sum(max(-extra, extra - 2 * _DECORATION * scale, 0) for extra in (wider, taller))
+    return 1 + unusual + unexplained + abs(wider - taller) + abs(wider) / 20

@@ -20,7 +20,7 @@ from assistant.core.windows import Window
 from assistant.sight.accessibility import READ_SECONDS
 from assistant.sight.atspi.applications import Applications, Top
 from assistant.sight.atspi.bus import REGISTRY, Bus, Ref
-from assistant.sight.atspi.details import Details
+from assistant.sight.atspi.details import WINDOW, Details
 from assistant.sight.atspi.flattening import Flattening, Frame, Handle
 from assistant.sight.atspi.nodes import Node
 from assistant.sight.atspi.placement import Placement
@@ -186,7 +186,8 @@ class AtSpi:
                 self._focused[window.id] = _Focused(window, frame, ref, bus.changes[application])
                 return frame, ref
         changes = bus.changes[application]
-        found = await find_focused(bus, frame.top, set())
+        # GTK 4.8 never says that a widget is showing.
+        found = await find_focused(bus, frame.top, set(), Is.VISIBLE if frame.origin == WINDOW else Is.SHOWING)
         self._focused[window.id] = _Focused(window, frame, found[0] if found else None, changes)
         return (frame, found[0]) if found else None
 
@@ -244,7 +245,9 @@ class AtSpi:
 async def _read_node(bus: Bus, origin: int, ref: Ref) -> Node:
     bits, kind = await asyncio.gather(bus.states(ref), bus.call(ref, "Accessible.GetRole"))
     node = Node(ref, kind=kind or 0, bits=bits)
-    await Details(bus, origin).describe(node)
+    details = Details(bus, origin)
+    await details.describe(node)
+    node.box = node.box if node.box.area else await details.extents(ref)
     return node
 
 

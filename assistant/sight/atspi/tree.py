@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import asyncio
 
-from assistant.core.geometry import Point
 from assistant.core.screen import Role
 from assistant.sight.atspi.bus import Bus, Ref, refs
 from assistant.sight.atspi.details import Details
 from assistant.sight.atspi.nodes import Node
+from assistant.sight.atspi.placement import Placement
 from assistant.sight.atspi.vocabulary import COLLECTIONS, IGNORED, MENUS, NAMED_GROUPS, ROLES, SCROLLING, Is, Kind
 
 _MOST_CHILDREN = 1200  # a spreadsheet has billions; what shows of it is left to OCR
@@ -24,7 +24,7 @@ class Walk:
         self._bus, self._details, self._hidden = bus, Details(bus, origin), hidden
         self._seen: set[Ref] = set()
 
-    async def descend(self, node: Node, depth: int = 0, error: Point | None = None) -> None:
+    async def descend(self, node: Node, depth: int = 0, error: Placement | None = None) -> None:
         bus = self._bus
         if node.kind in COLLECTIONS and (await bus.get(node.ref, "Accessible.ChildCount") or 0) > _MOST_CHILDREN:
             return
@@ -37,7 +37,7 @@ class Walk:
         elif fresh:
             await asyncio.gather(*(self._visit(child, depth + 1, error) for child in node.children))
 
-    async def _visit(self, node: Node, depth: int, error: Point | None) -> None:
+    async def _visit(self, node: Node, depth: int, error: Placement | None) -> None:
         bus, details = self._bus, self._details
         node.bits = await bus.states(node.ref)
         if not node.showing and not (self._hidden and _may_be_revealed(node)):
@@ -47,11 +47,11 @@ class Walk:
             return
         if node.kind == Kind.MENU_BAR and not (await details.extents(node.ref)).area:
             return  # LibreOffice keeps a second one, which is not drawn
-        if node.kind == Kind.ROOT_PANE:
-            error = await self._displacement(node)
-        elif error and (await details.attributes(node.ref)).get("toolkit") == "gtk":
-            error = None
-        elif error:
+        if node.kind in (Kind.ROOT_PANE, Kind.DOCUMENT_WEB):
+            error = await self._displacement(node) or error
+        elif error and error.scale == 1 and (await details.attributes(node.ref)).get("toolkit") == "gtk":
+            error = None  # one of GTK's own widgets inside LibreOffice's
+        if error:
             bus.displaced[node.ref] = error
         if node.kind not in _LEAVES:
             await self.descend(node, depth, error)
@@ -62,12 +62,19 @@ class Walk:
         if node.kind in NAMED_GROUPS and not node.name and (len(node.children) > 1 or node.scrolls):
             node.name = await details.name(node.ref)
 
-    async def _displacement(self, pane: Node) -> Point | None:
-        """LibreOffice forgets its menu bar when it places what it draws itself, as opposed to GTK's widgets in it."""
+    async def _displacement(self, pane: Node) -> Placement | None:
+        """A pane that fills its parent shows how its contents count. LibreOffice forgets its menu bar there, and
+        Chromium gives a page in real pixels, but its window in logical ones."""
         assert pane.parent
+        self._bus.displaced.pop(pane.ref, None)
         own, true = await asyncio.gather(self._details.extents(pane.ref), self._details.extents(pane.parent.ref))
-        moved = own != true and (own.width, own.height) == (true.width, true.height)
-        return Point(true.left - own.left, true.top - own.top) if moved else None
+        if not own.area or own == true or abs(own.height * true.width / own.width - true.height) > 2:
+            return None
+        scale = round(true.width / own.width, 3)
+        if pane.kind == Kind.DOCUMENT_WEB and scale > 0.95:
+            return None
+        scaled = Placement(scale).place(own)
+        return Placement(scale, true.left - scaled.left, true.top - scaled.top)
 
 
 def _may_be_revealed(node: Node) -> bool:
@@ -82,13 +89,13 @@ def _may_be_revealed(node: Node) -> bool:
     return False
 
 
-async def find_focused(bus: Bus, ref: Ref, seen: set[Ref]) -> tuple[Ref, int] | None:
-    """The innermost focused node at or below `ref`, with its kind."""
+async def find_focused(bus: Bus, ref: Ref, seen: set[Ref], shown: int) -> tuple[Ref, int] | None:
+    """The innermost focused node at or below `ref`, with its kind. Only nodes in state `shown` are entered."""
     if ref in seen or len(seen) > _MOST_NODES:
         return None
     seen.add(ref)
     bits = await bus.states(ref)
-    if not bits & Is.SHOWING:
+    if not bits & shown:
         return None
     kind = await bus.call(ref, "Accessible.GetRole")
     own = (ref, kind) if bits & Is.FOCUSED else None
@@ -102,6 +109,6 @@ async def find_focused(bus: Bus, ref: Ref, seen: set[Ref]) -> tuple[Ref, int] | 
         return own
     if kind in COLLECTIONS and (await bus.get(ref, "Accessible.ChildCount") or 0) > (50 if own else _MOST_CHILDREN):
         return own
-    inner = await asyncio.gather(*(find_focused(bus, child, seen) for child in await bus.children(ref)))
+    inner = await asyncio.gather(*(find_focused(bus, child, seen, shown) for child in await bus.children(ref)))
     # Qt calls the current tab focused, wherever the keys go.
     return min(filter(None, reversed(inner)), key=lambda found: found[1] == Kind.PAGE_TAB, default=own)

@@ -22,12 +22,13 @@ from assistant.sight.ocr.ink import Grey, find_ink
 from assistant.sight.ocr.lines import Line, lines_of
 from assistant.sight.ocr.models import HEIGHT, Letter, detect, recognise
 from assistant.sight.ocr.rows import Row, find_rows
+from assistant.sight.ocr.typecase import Typecase, sorts_of
 from assistant.sight.runtime import THREADS
 
 T = TypeVar("T")
 Letters: TypeAlias = tuple[Letter, ...]
 
-_PROSE_WIDTH, _LABEL_WIDTH = 15, 21  # what a width equal to the height of a small letter is stretched to
+_PROSE_WIDTH, _LABEL_WIDTH = 8.5, 12.0  # the network's pixels for each upright stroke; a letter has one to three
 _SURE = 0.6  # a narrowed run with a letter below this is read again at full width
 _LONGEST_RUN = 60  # in heights of its row; the recogniser slows down on more
 _LARGEST_SIGN = 72
@@ -69,6 +70,7 @@ class Reader:
     def __init__(self) -> None:
         self._rows = _Memory[list[Letters]](5_000)
         self._words = _Memory[Letters](20_000)
+        self._typecase = Typecase()
         self._detections = _Memory[list[Box]](64)
 
     def read(self, grey: Grey, stop: Stop) -> Reading:
@@ -110,12 +112,14 @@ class Reader:
             return remembered
         gaps = [after.left - before.right for before, after in pairwise(row.chunks)]
         keys = [(_fingerprint(grey, chunk), gap) for chunk, gap in zip(row.chunks, [*gaps, None], strict=True)]
-        known = [self._words.get(key) for key in keys]
+        sorts = sorts_of(grey, row)
+        known = [self._words.get(key) or self._typecase.spell(own) for key, own in zip(keys, sorts, strict=True)]
         letters = [found or () for found in known]
         for run in _unknown_runs(row, known):
             stop.check()
             letters[run.start : run.stop] = _read_run(grey, row, run)
             for index in run:
+                self._typecase.learn(sorts[index], letters[index], reach=row.box.height / 3)
                 # Only between spaces is it sure which letters are a chunk's own.
                 begins = index == 0 or _ends_word(letters[index - 1])
                 if begins and len(letters[index]) > 2 and (index == len(gaps) or _ends_word(letters[index])):
@@ -154,10 +158,10 @@ def _read_run(grey: Grey, row: Row, run: range) -> list[Letters]:
     # Time goes by width, and the network reads narrow type well, so a line is stretched less across than upwards.
     natural = HEIGHT / len(strip)
     # A label is given more room than prose: it costs little, and is what gets clicked.
-    prose = right - chunks[0].left > 12 * row.box.height
-    stretch = min(natural, (_PROSE_WIDTH if prose else _LABEL_WIDTH) / _x_height(strip))
+    prose = row.box.width > 14 * row.box.height
+    stretch = min(natural, max(natural / 3, (_PROSE_WIDTH if prose else _LABEL_WIDTH) / _stroke_pitch(strip)))
     letters = recognise(strip, stretch)
-    marks = [letter.confidence for letter in letters if letter.text != " "]
+    marks = [letter.confidence for letter in letters if letter.text != " " and left + letter.x < chunks[-1].right]
     if stretch < natural * 0.8 and marks and min(marks) < _SURE and max(marks) > 0.9:
         letters = recognise(strip, natural)
     cuts = [(before.right + after.left) / 2 for before, after in pairwise((*chunks, *following))]
@@ -173,10 +177,11 @@ def _read_run(grey: Grey, row: Row, run: range) -> list[Letters]:
     ]
 
 
-def _x_height(strip: Grey) -> int:
-    """The height of the band that most strokes cross."""
-    strokes = cv2.absdiff(strip[:, 1:], strip[:, :-1]).sum(axis=1)
-    return max(4, int(np.count_nonzero(strokes > 0.5 * strokes.max())))
+def _stroke_pitch(strip: Grey) -> float:
+    """Pixels from one upright stroke to the next, on the line that crosses most of them."""
+    dark = strip < 185
+    strokes = np.count_nonzero(dark[:, 1:] > dark[:, :-1], axis=1).max()
+    return float(strip.shape[1] / (strokes + 2))
 
 
 def _strip(grey: Grey, box: Box) -> tuple[Grey, int]:

@@ -36,8 +36,7 @@ class _Gathering:
 def find_rows(ink: Ink) -> tuple[list[Row], list[Box]]:
     """The rows, and the lone shapes, each of which is an icon or a single character."""
     scraps = set(ink.scraps)
-    large = [glyph for glyph in (*ink.glyphs, *scraps) if glyph[3] - glyph[1] >= _SMALL]
-    groups = [part for group in _gather(large) for part in _split_stacked(group, ink)]
+    groups = [part for group in _gather([*ink.glyphs, *scraps]) for part in _split_stacked(group, ink)]
     groups = [group for group in groups if not scraps.issuperset(group) or _is_wordlike(_bounds(group))]
     strays = _attach([glyph for glyph in ink.glyphs if glyph[3] - glyph[1] < _SMALL], groups, ink)
     rows: list[Row] = []
@@ -58,6 +57,11 @@ def _gather(glyphs: list[Span]) -> list[list[Span]]:
     for glyph in sorted(glyphs):
         left, top, right, bottom = glyph
         height = bottom - top
+        if height < _SMALL:  # it joins no row yet, but carries one over the wide gap after a full stop
+            row = last.get(top) or last.get(bottom)
+            if row and max(left - row.right, right - left) <= row.bottom - row.top:
+                row.right = max(row.right, right)
+            continue
         for y in (top + height // 2, top + 1, bottom - 2):
             if (row := last.get(y)) is None:
                 continue
@@ -90,8 +94,8 @@ def _split_stacked(group: list[Span], ink: Ink) -> list[list[Span]]:
     if cover[cut] > 0.45 * min(cover[:cut].max(), cover[cut:].max()):
         return [group]
     cut += box.top
-    upper = [(a, b, c, min(d, cut)) for a, b, c, d in group if cut - b >= _SMALL - 1]
-    lower = [(a, max(b, cut), c, d) for a, b, c, d in group if d - cut >= _SMALL - 1]
+    upper = [(a, b, c, min(d, cut)) for a, b, c, d in group if cut - b >= _SMALL]
+    lower = [(a, max(b, cut), c, d) for a, b, c, d in group if d - cut >= _SMALL]
     return [part for half in (upper, lower) for row in _gather(half) for part in _split_stacked(row, ink)]
 
 

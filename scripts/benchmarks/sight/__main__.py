@@ -10,7 +10,7 @@ parser = argparse.ArgumentParser(prog="scripts/bench sight", description="How fa
 parser.add_argument("part", nargs="?", choices=["speed", "dense", "targets"], help="default: all three")
 parser.add_argument("--rounds", type=int, default=3, help="of the first look and its baseline")
 parser.add_argument("--programs", nargs="+", choices=[*TUNED, *HELD_OUT], default=[*TUNED, *HELD_OUT])
-parser.add_argument("--looks", type=int, choices=range(1, 5), default=4, help="how many of the themes and scalings")
+parser.add_argument("--looks", nargs="+", choices=targets.LOOKS, default=[*targets.LOOKS], help="theme and scaling")
 parser.add_argument("--verbose", action="store_true", help="name each target that was not hit")
 options = parser.parse_args()
 
@@ -19,4 +19,4 @@ if options.part in (None, "speed"):
 if options.part in (None, "dense"):
     speed.dense()
 if options.part in (None, "targets"):
-    targets.run(options.programs, targets.LOOKS[: options.looks], options.verbose)
+    targets.run(options.programs, [targets.LOOKS[name] for name in options.looks], options.verbose)

@@ -32,7 +32,7 @@ class Look:
     scale: int
 
     def __str__(self):
-        return f"{'dark' if self.dark else 'light'} {self.scale}00%"
+        return f"{'dark' if self.dark else 'light'}-{self.scale}00"
 
     @property
     def environment(self):

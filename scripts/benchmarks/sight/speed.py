@@ -16,6 +16,7 @@ from scripts.benchmarks.sight.targets import SETTINGS
 from tests.support.desktops import Stage
 
 PROSE = " ".join((Path(__file__).parents[3] / "LICENSE").read_text(encoding="utf-8").split())
+XTERM = ("xterm", "-fa", "DejaVu Sans Mono")
 BY_OCR = SETTINGS.sight.model_copy(update={"accessibility": False})
 
 
@@ -61,10 +62,10 @@ def furnish(stage):
     listing = "\n".join([*lines_of(FILES, 60, 3), *lines_of(PROSE[12000:], 70, 6)])
     (stage.home / "listing").write_text(listing)
     for argv, corner in (
-        (["xterm", "-fa", "DejaVu Sans Mono", "-fs", "10", "-geometry", "80x16", "-e", "sh", "-c", "cat listing; read x"], (20, 740)),
+        ([*XTERM, "-fs", "10", "-geometry", "80x16", "-e", "sh", "-c", "cat listing; read x"], (20, 740)),
         (["galculator"], (1300, 620)),
         (["mousepad", "notes.txt"], (1200, 20)),
-    ):  # fmt: skip
+    ):
         stage.xdotool("windowmove", stage.start(*argv).id, *corner)
     at_rest(stage)
     shown = [page.evaluate("document.body.innerText").replace("Ketch", ""), listing, *document[:20]]
@@ -119,8 +120,7 @@ def dense():
         for count in (18, 36, 72):
             text = "\n".join(lines_of(PROSE, 280, count))
             (stage.home / "text").write_text(text)
-            font = ("-fa", "DejaVu Sans Mono", "-fs", "16")
-            stage.start("xterm", *font, "-geometry", "284x76+0+0", "-e", "sh", "-c", "cat text; read x")
+            stage.start(*XTERM, "-fs", "16", "-geometry", "284x76+0+0", "-e", "sh", "-c", "cat text; read x")
             at_rest(stage)
             read, (wall, cpu) = look(Eyes(stage.desktop, BY_OCR))
             print(f"{'':12}{len(text):11}{wall:9.2f}{cpu * 1000 / len(text):20.2f}{recall(text, read):8.1%}")

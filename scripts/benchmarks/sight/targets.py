@@ -13,7 +13,7 @@ from assistant.sight.eyes import Eyes
 from scripts.benchmarks.sight.programs import HELD_OUT, TUNED, Look, unique
 from tests.support.desktops import Stage
 
-LOOKS = [Look(False, 1), Look(True, 1), Look(False, 2), Look(True, 2)]
+LOOKS = {str(look): look for look in (Look(False, 1), Look(True, 1), Look(False, 2), Look(True, 2))}
 # Plausible in any program, and in none of these.
 STRANGERS = [
     *("Checkout", "Unsubscribe", "Add to basket", "Reply all", "Shuffle", "Log out", "Accept cookies", "Pay now"),

@@ -53,6 +53,8 @@ def walk(node, above, parents, drop):
 
 
 def main(pid):
+    listener = Atspi.EventListener.new(lambda _: None)
+    listener.register("object:state-changed")  # Qt shows itself only once something listens
     applications = [each for each in children(Atspi.get_desktop(0)) if each.get_process_id() == pid]
     found = [[*walk(top, [], [], 0)] for application in applications for top in children(application)]
     print(json.dumps(found))
