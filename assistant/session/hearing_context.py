@@ -66,6 +66,7 @@ class Blind:
     def expectations(self, doubted: str = "") -> Expectations:
         return Expectations(
             lambda text: bool(interjection(text)) or self._commands.understands(text),
+            self._commands.understands,
             (*_INTERJECTIONS, *self._commands.sayings()),
             verbs=_VERBS,
             vocabulary=self._commands.vocabulary(""),

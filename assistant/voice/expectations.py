@@ -14,6 +14,7 @@ _GREETINGS = ("hey", "hi", "ok", "okay", "so", "now", "please")
 @dataclass(frozen=True, slots=True)
 class Expectations:
     fits: Callable[[str], bool] = lambda text: False  # it is a command, and what it names is there
+    understands: Callable[[str], bool] = lambda text: False  # it is a command, at least
     sayings: Sequence[str] = ()  # short commands, in which {name} and {application} stand for any of these two:
     names: Sequence[str] = ()  # on the screen
     applications: Sequence[str] = ()

@@ -19,11 +19,11 @@ _LETTERS = str.maketrans("dbvm", "tppn")  # whose names sound alike
 _ENDINGS = {ending.translate(_LETTERS): ending for ending in ("txt", "pdf", "png", "jpg", "csv", "html", "docx", "odt")}
 
 
-def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonetics) -> list[str]:
-    """Commands that sound like one of Whisper's hypotheses, the most alike first."""
+def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonetics) -> dict[str, bool]:
+    """Commands that sound like one of Whisper's hypotheses, each with whether it is a usual way to say it."""
     address, first = split_wake_word(heard[0], expected.wake_word)
     if not expected.sayings or not 0 < len(first.split()) <= _LONGEST_COMMAND:
-        return []
+        return {}
     whole = [*(saying for saying in expected.sayings if "{" not in saying), *_filled(first, expected, phonetics)]
     found: list[tuple[float, str]] = []
     for text in dict.fromkeys(split_wake_word(text, expected.wake_word)[1] for text in heard):
@@ -32,7 +32,9 @@ def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonet
     distinct: dict[tuple[str, ...], str] = {}
     for _, sentence in sorted(found, reverse=True):
         distinct.setdefault(tuple(spoken_words(sentence)), _as_whisper_writes(sentence))
-    return [address + sentence for sentence in islice(filter(expected.fits, distinct.values()), _MOST)]
+    usual = set(whole)
+    fitting = islice(filter(expected.fits, distinct.values()), _MOST)
+    return {address + sentence: sentence.lower().rstrip(".") in usual for sentence in fitting}
 
 
 def swallowed_verb(text: str, expected: Expectations, phonetics: Phonetics) -> str:
@@ -70,7 +72,7 @@ def _filled(text: str, expected: Expectations, phonetics: Phonetics) -> Iterator
     """The sayings that take a name, with the few names that sound like some part of the text."""
     for slot, names in (("{name}", expected.names), ("{application}", expected.applications)):
         near = [found for start, end in _spans(text) for found in phonetics.nearest(text[start:end], names, 0.4, 2)]
-        likely = list(dict.fromkeys(name for _, name in sorted(near, reverse=True)))[:6]
+        likely = list(dict.fromkeys(_in_a_sentence(name) for _, name in sorted(near, reverse=True)))[:6]
         yield from (saying.replace(slot, name) for saying in expected.sayings if slot in saying for name in likely)
 
 
@@ -80,7 +82,7 @@ def _with_one_change(text: str, expected: Expectations, phonetics: Phonetics) ->
     for start, end in _spans(text):
         choices, least = (expected.verbs, 0.45) if start in clauses else (expected.names, 0.6)
         for _, words in phonetics.nearest(text[start:end], choices, least, 2):
-            yield text[:start] + words + text[end:]
+            yield text[:start] + _in_a_sentence(words) + text[end:]
 
 
 def _clause_starts(text: str) -> list[int]:
@@ -94,8 +96,11 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
         yield from ((first.start(), last.end()) for last in words[at : at + 3])
 
 
+def _in_a_sentence(name: str) -> str:
+    """With its capitals a name would lose to any other words."""
+    return re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), name)
+
+
 def _as_whisper_writes(sentence: str) -> str:
-    """A sentence in another style would lose for its capitals alone."""
-    text = re.sub(r"\b[A-Z][a-z]+\b", lambda word: word[0].lower(), sentence.rstrip(".!?, "))
-    text = re.sub(r"\bf(\d+)$", r"F\1", text)
+    text = re.sub(r"\bf(\d+)$", r"F\1", sentence.rstrip(".!?, "))
     return f"{text[:1].upper()}{text[1:]}."

@@ -23,8 +23,9 @@ _QUICK_BEAMS, _CAREFUL_BEAMS = 3, 5
 # Confidences, for each token.
 _SURE, _DOUBTFUL = -0.8, -1.1
 _WORD_BONUS = 0.3  # or the shortest hypothesis would always lead
-# How much less likely than Whisper's own best a proposal may be, as logarithms.
-_CLOSE, _PLAUSIBLE, _WORTH_A_RETRY = 2.0, 5.0, 8.0
+# Of a proposal over what Whisper wrote; see `_lead`. Between the two, the full window gets a say.
+_NEAR_MISS, _CLEAR_LEAD = -2.5, 2.0
+_USUAL_BONUS, _WELL_FORMED = 1.5, 4.0
 _SAME_SOUND = 0.7  # a hint may change how something is written, but not into what sounds different
 _NOTHING = Hypothesis("", -np.inf, 0)
 
@@ -76,13 +77,15 @@ class Recognizer:
         if draft.final:
             return draft.transcript
         best, proposal = self._consider(draft.encoding, draft.hypotheses, draft.language, expected)
-        gap = best.score - proposal.score
+        lead = _lead(best, proposal)
         doubtful = _loops(best) or best.confidence < (_SURE if _fits(best.text, expected) else _DOUBTFUL)
-        if not draft.encoding.full and gap > _CLOSE and (gap < _WORTH_A_RETRY or (doubtful and not expected.idle)):
+        if not draft.encoding.full and lead < _CLEAR_LEAD and (lead > _NEAR_MISS or (doubtful and not expected.idle)):
             encoding = self._whisper.encode(draft.samples, full=True)
             hypotheses = self._decode(encoding, _CAREFUL_BEAMS, draft.language)
-            best, proposal = self._consider(encoding, hypotheses, draft.language, expected)
-        if best.score - proposal.score <= _PLAUSIBLE:
+            best, second = self._consider(encoding, hypotheses, draft.language, expected)
+            if _lead(best, second) > lead or _fits(best.text, expected):
+                proposal, lead = second, _lead(best, second)
+        if lead >= 0:
             return Transcript(with_usual_endings(proposal.text), proposal.confidence, mended=True)
         return Transcript("" if best.runaway else with_usual_endings(best.text), best.confidence)
 
@@ -102,13 +105,24 @@ class Recognizer:
             return best, _NOTHING
         if beginning := swallowed_verb(best.text, expected, self._phonetics):
             others.append(self._whisper.complete(encoding, beginning))
-        scored = self._whisper.score(encoding, alternatives([best.text, *others], expected, self._phonetics))
+        usual = alternatives([best.text, *others], expected, self._phonetics)
+        # "Click Reply" where there is none must not become "click Apply", so well-formed words are left some benefit.
+        handicap = _WELL_FORMED * expected.understands(split_wake_word(best.text, expected.wake_word)[1])
+        scored = (
+            replace(each, score=each.score + _USUAL_BONUS * usual[each.text] - handicap)
+            for each in self._whisper.score(encoding, list(usual))
+        )
         return best, max(scored, key=lambda hypothesis: hypothesis.score, default=_NOTHING)
 
     def _is_short_command(self, best: Hypothesis, expected: Expectations) -> bool:
         """The language of a word or two cannot be told."""
         short = len(best.text.split()) <= 2 and best.confidence > _SURE
         return short and " ".join(spoken_words(best.text)) in expected.sayings
+
+
+def _lead(best: Hypothesis, proposal: Hypothesis) -> float:
+    """From 0 up the proposal stands. It may be a little less likely, and the more so the less sure Whisper is."""
+    return proposal.score - best.score + min(7.0, 3.0 - 0.7 * best.score)
 
 
 def _ranked(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:

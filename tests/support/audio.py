@@ -8,6 +8,7 @@ import os
 import signal
 import subprocess
 import threading
+import time
 import wave
 from contextlib import contextmanager
 from functools import cache
@@ -73,6 +74,27 @@ def with_noise(samples, snr_db, seed=0, around=0.0):
     return (padded + noise * samples.std() / noise.std() / 10 ** (snr_db / 20)).astype(np.float32)
 
 
+def typing(seconds, seed=0):
+    """Key clicks at a typist's pace."""
+    random, samples = np.random.default_rng(seed), silence(seconds)
+    for start in np.cumsum(random.uniform(0.06, 0.35, round(seconds * 20)) * RATE).astype(int):
+        click = random.standard_normal(600) * np.exp(-np.arange(600) / random.uniform(30, 120)) * 0.2
+        samples[start : start + 600] += click[: len(samples[start : start + 600])]
+    return samples
+
+
+def music(seconds, seed=0):
+    """A tune with vibrato over chords and a drum."""
+    random, beat = np.random.default_rng(seed), np.arange(RATE * 4 // 10) / RATE
+    bars = []
+    for _ in range(round(seconds / 0.4)):
+        notes = 110 * 2 ** ((random.choice([0, 3, 5, 7, 10], 3) + np.array([0, 12, 24])) / 12)
+        phases = [2 * np.pi * hertz * beat + np.sin(2 * np.pi * 6 * beat) for hertz in notes]
+        tones = sum(np.sin(phase * overtone) / overtone for phase in phases for overtone in range(1, 7))
+        bars.append(0.06 * tones * np.exp(-3 * beat) + 0.2 * random.standard_normal(len(beat)) * np.exp(-40 * beat))
+    return np.concatenate(bars).astype(np.float32)
+
+
 def write_wav(path, samples, rate=RATE):
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, rate, 0, "NONE", ""))
@@ -100,6 +122,14 @@ def _whisper():
 class Recording:
     def __init__(self):
         self.data = bytearray()
+        self.last_loud = 0.0  # by `time.time`
+
+    def add(self, chunk):
+        begun = len(self.data) // 4 * 4
+        self.data += chunk
+        samples = np.frombuffer(bytes(self.data[begun : len(self.data) // 4 * 4]), np.float32)
+        if len(loud := np.flatnonzero(np.abs(samples) > 0.01)):
+            self.last_loud = time.time() - (len(samples) - loud[-1]) / RATE
 
     @property
     def samples(self):
@@ -164,7 +194,7 @@ class VirtualAudio:
 
             def keep():
                 while chunk := recorder.stdout.read1():
-                    recording.data += chunk
+                    recording.add(chunk)
 
             keeper = threading.Thread(target=keep)
             keeper.start()

@@ -1,0 +1,76 @@
+"""Whether a spoken command leads to the same actions as the same command typed. Actions are previewed, not done."""
+
+import asyncio
+import math
+import re
+from collections import Counter, defaultdict
+
+from assistant.core.events import Acting
+from scripts.benchmarks.voice.corpus import HELD_OUT_VOICE, commands
+from scripts.benchmarks.voice.rig import listener, scene, spread
+from tests.support.audio import with_noise
+
+
+def measure(options):
+    spoken = spread(commands(), options.size)
+    with scene() as (stage, audio, _):
+        asyncio.run(_say_all(stage, audio, spoken, options.snr))
+
+
+async def _say_all(stage, audio, spoken, noises):
+    async with listener(stage, preview=True, voice={"quiet": True}) as ears:
+        meant = {}
+        for snr in noises:
+            tally = defaultdict(Counter)
+            for seed, command in enumerate(spoken):
+                if command.text not in meant:
+                    ears.events.clear()
+                    ears.session.tell(command.text)
+                    await ears.rest()
+                    meant[command.text] = _actions(ears, command.text)
+                if not meant[command.text]:
+                    print(f'  left out, as it does nothing here when typed: "{command.text}"')
+                    continue
+                samples = await asyncio.to_thread(lambda command=command: command.samples)
+                await ears.hear(audio, samples if math.isinf(snr) else with_noise(samples, snr, seed, around=0.6))
+                heard = " ".join(utterance.text for utterance, _ in ears.judged)
+                result = _result(_actions(ears, heard), meant[command.text])
+                if result != "right":
+                    print(f'  {result}: "{command.text}" by {command.voice} was heard as "{heard}"', flush=True)
+                for group in _groups(command):
+                    tally[group][result] += 1
+                ears.session.stop()  # silences the account of a failure
+            _report("clean" if math.isinf(snr) else f"{snr:g} dB SNR", tally)
+
+
+def _actions(ears, text):
+    """Each by its kind and place or, without a place, its description. What is typed is hidden in events."""
+    acts = [event for event in ears.events if isinstance(event, Acting)]
+    typed = ears.session.commands.private_texts(text) if any(act.kind == "type" for act in acts) else ()
+    plain = [(act.description.split()[0], act.box) if act.box else _letters(act.description) for act in acts]
+    return [*plain, *map(_letters, typed)]
+
+
+def _letters(text):
+    return re.sub(r"\W|\b(the|a)\b", "", text.lower())
+
+
+def _result(done, meant):
+    return "right" if done == meant else "nothing" if done == meant[: len(done)] else "wrong"
+
+
+def _groups(command):
+    yield from ("all", "espeak-ng" if command.voice.startswith("espeak") else "Piper")
+    if command.tuned_on:
+        yield "tuned on"
+    if command.voice == HELD_OUT_VOICE:
+        yield "held-out voice"
+    if command.held_out_wording:
+        yield "held-out wordings"
+
+
+def _report(title, tally):
+    print(f"{title:<20} {'said':>5} {'right':>7} {'nothing':>8} {'wrong':>7}")
+    for group, counts in sorted(tally.items()):
+        right, nothing, wrong = (counts[result] / counts.total() for result in ("right", "nothing", "wrong"))
+        print(f"{group:<20} {counts.total():>5} {right:>7.1%} {nothing:>8.1%} {wrong:>7.1%}", flush=True)

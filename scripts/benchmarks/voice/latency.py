@@ -1,0 +1,83 @@
+"""From the last loud sample at the microphone to the input event, as the page itself records it."""
+
+import asyncio
+import os
+import sys
+from contextlib import closing
+
+import numpy as np
+
+from assistant.voice.sound import join, silence
+from scripts.benchmarks.voice.rig import listener, scene
+from tests.support.audio import speech
+from tests.support.operating import Running
+
+NAMES = ("Cancel", "Refresh", "Export", "Preview", "Settings", "Continue", "Rename", "Calendar", "Dashboard", "Help")
+VOICES = ("en_US-ljspeech-medium", "en_US-john-medium")
+
+
+def measure(options):
+    size = options.size or 20
+    trials = {
+        "click NAME": [(f"Click {NAMES[at % 10]}.", NAMES[at % 10], VOICES[at // 10 % 2]) for at in range(size)],
+        "press enter": [("Press enter.", "Enter", VOICES[at % 2]) for at in range(size // 2)],
+    }
+    with scene() as (stage, audio, page), audio.recording("mic.monitor") as microphone:
+        (stage.home / ".Xauthority").touch()  # pyautogui cannot be imported without one
+        ours = asyncio.run(_ours(stage, audio, page, microphone, trials))
+        stock = _stock(stage, audio, page, microphone, trials)
+    for title, said in trials.items():
+        print(f"{title}, seconds{'median':>12}{'p95':>7}   = pause + recognition + finding and acting (medians)")
+        for name, rows in (("stock", stock[title]), ("Operate", ours[title])):
+            total, split = np.sum(rows, axis=1), " + ".join(f"{part:.3f}" for part in np.median(rows, axis=0))
+            figures = f"{np.median(total):>20.3f}{np.percentile(total, 95):>7.3f}"
+            print(f"  {name:<8}{figures}   = {split}; {len(rows)} of {len(said)} arrived")
+        print(f"  {np.median(np.sum(stock[title], axis=1)) / np.median(np.sum(ours[title], axis=1)):.1f}x faster")
+
+
+def _clip(text, voice):
+    return join([silence(0.5), speech(text, voice), silence(0.05)])
+
+
+def _arrival(page, name):
+    """The stock pipeline's aim is not what is measured, so with no `name` any event counts."""
+    seen = page.evaluate("seen.splice(0)")
+    return next((time for time, what in seen if name in (None, what)), None)
+
+
+async def _ours(stage, audio, page, microphone, trials):
+    results = {title: [] for title in trials}
+    async with listener(stage) as ears:
+        await ears.hear(audio, _clip("Click Print.", VOICES[0]))
+        for title, said in trials.items():
+            for text, name, voice in said:
+                page.evaluate("seen.length = 0")
+                await ears.hear(audio, _clip(text, voice))
+                if arrived := _arrival(page, name):
+                    utterance, passed = ears.judged[-1]
+                    pause = passed - microphone.last_loud - utterance.seconds
+                    results[title].append((pause, utterance.seconds, arrived - passed))
+    return results
+
+
+def _stock(stage, audio, page, microphone, trials):
+    results = {title: [] for title in trials}
+    environment = os.environ | {
+        name: stage.environment[name] for name in ("DISPLAY", "XAUTHORITY") if name in stage.environment
+    }
+    with closing(Running([sys.executable, "-m", f"{__package__}.stock"], environment, ())) as stock:
+
+        def say(text, voice):
+            stock.next("listening")
+            page.evaluate("seen.length = 0")
+            audio.play(_clip(text, voice))
+            return stock.next("finished")
+
+        say("Click Print.", VOICES[0])
+        for title, said in trials.items():
+            for text, _, voice in said:
+                done = say(text, voice)
+                if arrived := _arrival(page, None):
+                    marks = (microphone.last_loud, done["ended"], done["recognized"], arrived)
+                    results[title].append(np.diff(marks))
+    return results
