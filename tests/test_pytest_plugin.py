@@ -19,7 +19,18 @@ def test_no_check_at_all(operate):
 
 
 def pytest_in(folder, *arguments, namespace=()):
-    command = [*namespace, sys.executable, "-m", "pytest", "-q", "--operate-model", "none", *arguments]
+    command = [
+        *namespace,
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "-p",
+        "no:schemathesis",
+        "--operate-model",
+        "none",
+        *arguments,
+    ]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False).stdout
 
 

@@ -98,9 +98,9 @@ class OperateApp(App[None]):
         if self._session.settings.preview:
             self._lines.add(Entry("preview", "Actions are shown, not done.", tone="question"))
         self._asking.show(self._session.question)
-        self.run_worker(self._follow())
-        self.run_worker(self._recall())
-        self.run_worker(self._list_skills(), group="skills")
+        self.run_worker(self._follow)
+        self.run_worker(self._recall)
+        self.run_worker(self._list_skills, group="skills")
 
     def on_goal_box_entered(self, entered: GoalBox.Entered) -> None:
         self._lines.anchor()
@@ -166,7 +166,7 @@ class OperateApp(App[None]):
                 self._status.show_level(event.level)
             case events.StateChanged():
                 self._status.show_state(event.activity, event.mode)
-            case events.ModelReady():
+            case events.ModelReady() if event.model != self._session.settings.voice.whisper:
                 self._status.show_model(f"{event.model} on {event.where}")
             case events.Acting():
                 self._status.show_action(event.description)
@@ -191,7 +191,7 @@ class OperateApp(App[None]):
                 self._panels.show_queue(self._queue, self._active)
                 self._downloads.display = False
                 self._status.show_action("")
-                self.run_worker(self._list_skills(), group="skills", exclusive=True)
+                self.run_worker(self._list_skills, group="skills", exclusive=True)
 
     async def _recall(self) -> None:
         with suppress(OperateError):  # the session says so when it cannot record

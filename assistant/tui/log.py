@@ -17,7 +17,7 @@ from assistant.history.redaction import MASK, newly_masked
 
 _KEPT_ENTRIES = 1000
 _KEPT_CHARACTERS = 4000
-_LABEL_CELLS = 10
+_LABEL_CELLS = 11
 _TIME_CELLS = 8
 
 
