@@ -30,7 +30,7 @@ def latency(folder, size):
     """Idle and busy rounds take turns. The job launches, types, walks the accessibility tree and reads by OCR."""
     objective = (
         "type the quick brown fox jumps over the lazy dog, verify that Error is not visible, open the Search menu,"
-        " verify that Warning is not visible, press escape and verify that fox is visible"
+        " verify that Timeout is not visible, press escape and verify that fox is visible"
     )
     idle, busy = [], []
     with Server(folder) as server:
