@@ -4,9 +4,14 @@ import os
 import shutil
 import subprocess
 import tempfile
+import threading
+from contextlib import closing, suppress
 from pathlib import Path
 
 from assistant.desktop.headless import PrivateSession
+from assistant.desktop.linux.bus import Bus, Refused, Service
+
+CHECKED = 1 << 4
 
 
 class SwaySession(PrivateSession):
@@ -48,7 +53,40 @@ class GnomeSession(PrivateSession):
         self.spawn("wireplumber", ready=lambda: True)
         mutter = ("mutter", "--headless", "--wayland", "--no-x11", "--sm-disable", "--virtual-monitor", "1280x800")
         self.spawn(*mutter, ready=lambda: self._has("org.gnome.Mutter.RemoteDesktop"))
+        self.consents = True
+        self._ended = threading.Event()
+        self._user = threading.Thread(target=self._answer_dialogs, daemon=True)
+        self._user.start()
+
+    def __exit__(self, *_):
+        if hasattr(self, "_user"):
+            self._ended.set()
+            self._user.join()
+        super().__exit__()
+
+    def _answer_dialogs(self):
+        """The user's part in the portal's dialog, done through accessibility."""
+        with closing(Bus(self.environment["DBUS_SESSION_BUS_ADDRESS"])) as session:
+            (address,) = session.call(Service("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus"), "GetAddress")
+        with closing(Bus(address)) as bus:
+            while not self._ended.wait(0.5):
+                with suppress(Refused):
+                    controls = dict(_controls(bus, "org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root"))
+                    if {"switch", "Share", "Cancel"} <= set(controls):
+                        states = bus.call(Service(*controls["switch"], "org.a11y.atspi.Accessible"), "GetState")
+                        name = ("Share" if states[0][0] & CHECKED else "switch") if self.consents else "Cancel"
+                        bus.call(Service(*controls[name], "org.a11y.atspi.Action"), "DoAction", "i", 0)
 
     def _has(self, name):
         ask = ("--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.NameHasOwner", f"string:{name}")
         return b"true" in subprocess.check_output(["dbus-send", "--print-reply", *ask], env=self.environment)
+
+
+def _controls(bus, name, path):
+    node = Service(name, path, "org.a11y.atspi.Accessible")
+    role, called = bus.call(node, "GetRoleName")[0], bus.get(node, "Name")
+    if role in ("switch", "button"):
+        yield "switch" if role == "switch" else called.rpartition(" ")[2], (name, path)
+    elif role != "application" or called == "xdg-desktop-portal-gnome":
+        for child in bus.call(node, "GetChildren")[0]:
+            yield from _controls(bus, *child)

@@ -117,6 +117,7 @@ class WaylandDesktop:
             picture_of = partial(copy_screen, wire)
             self.hands = WaylandHands(VirtualDevices(wire, outputs), self._focused)
         else:
+            self._portal.sharing()  # now, so that its dialog does not take the focus in the middle of an action
             picture_of = keep(closing(Screencast(self._portal, outputs, environment))).picture_of
             self.hands = WaylandHands(RemoteDevices(self._portal, wire, outputs, is_gnome), self._focused)
         self.overlay = keep(closing(WaylandOverlay(wire, outputs, picture_of, environment)))

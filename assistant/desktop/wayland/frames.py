@@ -6,6 +6,7 @@ import time
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from assistant.core.actions import Arrangement
@@ -18,12 +19,12 @@ from assistant.desktop.linux.bus import Bus, Refused, Service
 from assistant.desktop.protocol import Hands
 
 ANSWER_SECONDS = 1.0
-SWITCH_SECONDS = 1.0
+SWITCH_SECONDS = 2.0
 
 _ACCESSIBLE = "org.a11y.atspi.Accessible"
 _ROOT = Service("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root", _ACCESSIBLE)
 _KINDS = {23: WindowKind.NORMAL, **dict.fromkeys((2, 16, 19), WindowKind.DIALOG)}  # frame; alert, dialog, file chooser
-_ACTIVE, _ICONIFIED, _VISIBLE = 1 << 1, 1 << 15, 1 << 30
+_ACTIVE, _VISIBLE = 1 << 1, 1 << 30
 
 _SHARED = {
     Arrangement.CLOSE: ("alt", "f4"),
@@ -42,6 +43,7 @@ class Frames:
         self._is_gnome = is_gnome
         self._coordinates: CoordinateMap | None = None
         self._focused_at: dict[int, float] = {}
+        self._minimized: set[int] = set()  # by us: Wayland does not tell even the window itself
 
     def windows(self, coordinates: CoordinateMap) -> list[Window]:
         self._coordinates = coordinates
@@ -51,6 +53,8 @@ class Frames:
                 with suppress(Refused):  # it has quit, or hangs
                     windows += self._frames(Service(name, path, _ACCESSIBLE), coordinates)
         self._focused_at |= {window.id: time.monotonic() for window in windows if window.focused}
+        self._minimized -= {window.id for window in windows if window.focused}
+        windows = [replace(window, visible=window.id not in self._minimized) for window in windows]
         return sorted(windows, key=lambda window: -self._focused_at.get(window.id, 0))
 
     def activate(self, window: Window) -> None:
@@ -66,9 +70,13 @@ class Frames:
 
     def arrange(self, window: Window, how: Arrangement) -> None:
         self.activate(window)
+        if how is Arrangement.RESTORE and not window.visible:
+            return
         # KDE has one shortcut for both ways.
         if self._is_gnome or window.maximized != {Arrangement.MAXIMIZE: True, Arrangement.RESTORE: False}.get(how):
             self._hands.press(_SHARED.get(how) or ("super", (_GNOME if self._is_gnome else _KDE)[how]), Stop())
+        if how is Arrangement.MINIMIZE and Stop().poll(lambda: self._focused() != window.id, SWITCH_SECONDS):
+            self._minimized.add(window.id)
 
     def show_desktop(self) -> None:
         self._hands.press(("super", "d"), Stop())
@@ -109,7 +117,6 @@ class Frames:
                 purpose=purpose,
                 pid=pid,
                 focused=bool(states & _ACTIVE),
-                visible=not states & _ICONIFIED,
                 maximized=any(width == o.box.width and height > 0.8 * o.box.height for o in coordinates.outputs),
                 placed=False,
             )

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from assistant.core.errors import ActionFailed
 from assistant.core.geometry import Point
+from assistant.core.stop import Stop
 from assistant.desktop.linux import keysyms
 from assistant.desktop.wayland.layouts import positions
 from assistant.desktop.wayland.outputs import Outputs
@@ -18,6 +19,9 @@ from assistant.desktop.wayland.wire import Wire
 
 assert sys.platform == "linux"
 
+KEYBOARD_SECONDS = 10.0
+
+_KEYBOARD = 2
 _CODE_ENTRY = [keysyms.NAMED["ctrl"], keysyms.NAMED["shift"], ord("u")]
 _LEVELS = 3  # what the compositor reaches: plain, with Shift and with AltGr
 
@@ -29,8 +33,8 @@ class RemoteDevices:
         self._wire = wire
         self._outputs = outputs
         self._enters_codes = enters_codes
-        self._keyboard = 0
         self._layout: dict[int, tuple[int, int]] = {}
+        self._follow_keyboard()
 
     def move(self, point: Point) -> Point:
         coordinates, heads = self._outputs.read()
@@ -69,17 +73,24 @@ class RemoteDevices:
             return [[keysym]]
         return [_CODE_ENTRY, *([ord(digit)] for digit in f"{ord(keysyms.text(keysym)):x} ")]
 
-    def _read_layout(self) -> dict[int, tuple[int, int]]:
-        if not self._keyboard:
-            # A seat with no real keyboard has no map until ours has been used.
+    def _follow_keyboard(self) -> None:
+        capabilities: list[int] = []
+
+        def has_keyboard() -> bool:
+            self._wire.sync()
+            return bool(capabilities[-1] & _KEYBOARD)
+
+        seat = self._wire.only("wl_seat", {0: ("u", capabilities.append)})
+        if not has_keyboard():
+            # With none plugged in, no window has the focus until ours has been used.
             for down in (True, False):
                 self.key(keysyms.NAMED["shift"], down)
-        with self._wire.lock:
-            if not self._keyboard:
-                seat = self._wire.only("wl_seat")
-                self._keyboard = self._wire.create({0: ("uhu", self._on_keymap)})
-                self._wire.send(seat, 1, self._keyboard)
-            self._wire.sync()
+        if Stop().poll(has_keyboard, KEYBOARD_SECONDS):
+            with self._wire.lock:
+                self._wire.send(seat, 1, self._wire.create({0: ("uhu", self._on_keymap)}))
+
+    def _read_layout(self) -> dict[int, tuple[int, int]]:
+        self._wire.sync()
         return self._layout
 
     def _on_keymap(self, _format: int, file: int, size: int) -> None:

@@ -65,7 +65,8 @@ class _Reader:
         remote = portal.open_pipewire()
         pipeline = (
             f"pipewiresrc fd={remote} path={node} always-copy=true ! queue leaky=downstream max-size-buffers=1"
-            f" ! videoconvert ! videoscale ! video/x-raw,format=BGRx,width={size[0]},height={size[1]} ! fdsink sync=false"
+            f" ! videoconvert ! videoscale ! video/x-raw,format=BGRx,width={size[0]},height={size[1]}"
+            " ! fdsink sync=false"
         )
         try:
             self._process = subprocess.Popen(

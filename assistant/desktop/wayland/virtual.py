@@ -1,4 +1,4 @@
-"""A virtual mouse and keyboard on wlroots. The keyboard has its own map, so the user's layout and locks do not count."""
+"""A virtual mouse and keyboard on wlroots. The keyboard has its own map, so layouts and locks do not count."""
 
 from __future__ import annotations
 

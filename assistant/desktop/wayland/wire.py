@@ -66,14 +66,14 @@ class Wire:
             self.send(self._registry, 0, name, interface, min(version, offered), bound := self.create(handlers))
             return bound
 
-    def only(self, interface: str, version: int = 1) -> int:
+    def only(self, interface: str, handlers: Handlers | None = None) -> int:
         """The object of a global of which one is enough."""
         with self.lock:
             if interface not in self._bound:
                 if not self.offers(interface):
                     raise Unavailable(f"This compositor lacks {interface}. Use an X11 session, or --headless.")
                 name = next(name for name, (offered, _) in self.globals.items() if offered == interface)
-                self._bound[interface] = self.bind(name, version)
+                self._bound[interface] = self.bind(name, 1, handlers)
             return self._bound[interface]
 
     def send(self, target: int, opcode: int, *values: int | str, descriptors: Sequence[int] = ()) -> None:

@@ -9,7 +9,7 @@ from assistant.core.stop import Stop
 from tests.desktop.contract import Contract, await_text
 from tests.support.compositors import SwaySession
 from tests.support.desktops import Stage, wait_for
-from tests.support.editing import MousepadRig
+from tests.support.editing import MousepadRig, assert_objective_runs
 
 pytestmark = pytest.mark.platforms
 
@@ -34,6 +34,10 @@ class TestSway(Contract):
     # Wayland shows no program the user's keys.
     test_the_users_keys_are_watched_and_our_own_are_not = None
     test_a_grabbed_key_reaches_only_us_while_our_own_reaches_only_the_application = None
+
+
+def test_an_objective_runs_to_the_end(rig):
+    assert_objective_runs(rig.stage)
 
 
 def test_more_distinct_characters_than_keys_arrive_exactly(rig):
