@@ -78,11 +78,13 @@ class WindowReader:
         with connection as display:
             listed = connection.ask_property(root.id, "_NET_CLIENT_LIST")
             workspace = connection.ask_property(root.id, "_NET_CURRENT_DESKTOP")
+            manager = connection.ask_property(root.id, "_NET_SUPPORTING_WM_CHECK")
             stack = [child.id for child in root.query_tree().children]
             tops = self._tops(numbers(listed))
+            is_managed = bool(numbers(manager))
             frames = set(tops.values())
             unmanaged = {top: connection.ask(request.GetWindowAttributes, window=top) for top in set(stack) - frames}
-            tops |= {top: top for top, asked in unmanaged.items() if _shows(answer(asked))}
+            tops |= {top: top for top, asked in unmanaged.items() if _shows(answer(asked), is_managed)}
             height = {top: index for index, top in enumerate(stack)}
             order = sorted(tops, key=lambda window: height.get(tops[window], len(stack)), reverse=True)
             questions = [self._ask(display, window) for window in order]
@@ -164,8 +166,11 @@ class WindowReader:
         )
 
 
-def _shows(attributes: Any) -> bool:
-    return bool(attributes) and attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput
+def _shows(attributes: Any, is_managed: bool) -> bool:
+    """Under a window manager, an unlisted window that it would manage is a frame whose content is yet to be listed."""
+    if not attributes or (is_managed and not attributes.override_redirect):
+        return False
+    return bool(attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput)
 
 
 def _extended(box: Box, extents: list[int]) -> Box:
