@@ -174,18 +174,13 @@ def _show(context: Context, element: Element) -> Element:
     """An element that accessibility knows, once it is in view and at rest."""
     sight, seconds = context.sight, context.settings.control.check_seconds
 
-    def in_view() -> Element | None:
-        # Once its menu is open, an item belongs to that pop-up rather than to the window behind it.
-        homes = (*(popup.id for popup in context.lookout.popups()), element.window)
-        return next(filter(None, (sight.refresh(replace(element, window=home)) for home in homes)), None)
-
     def shown() -> Element | None:
-        if found := in_view():
+        if found := sight.refresh(element):
             return found
         context.lookout.before_input()
         sight.scroll_into_view(element)
         context.lookout.settle()
-        return in_view()
+        return sight.refresh(element)
 
     if found := context.stop.poll(shown, seconds):
         return found

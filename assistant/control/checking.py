@@ -23,6 +23,7 @@ from assistant.sight.protocol import Depth
 from assistant.system import files
 
 _MOST_FILE_CHARACTERS = 10_000_000
+_ALIKE = 60
 _MISREAD = 88  # OCR text this like the words may be those words, so their absence is not shown
 
 
@@ -147,8 +148,10 @@ def _instead(context: Context, condition: c.Condition) -> str:
     texts = [text for element in _evidence(context, screen) for text in _texts(element)]
     if screen.active is None or not texts:
         return "There is no readable window in front."
-    nearest = max(texts, key=lambda text: fuzz.ratio(fold(text), fold(_subject(condition))))
-    return f'The nearest text in "{shorten(screen.active.title, 40)}" is "{shorten(nearest)}".'
+    title, subject = shorten(screen.active.title, 40), fold(_subject(condition))
+    likeness, nearest = max((fuzz.WRatio(fold(text), subject) * (len(text) > len(subject) / 2), text) for text in texts)
+    shown = [nearest] if likeness >= _ALIKE else texts[-5:]
+    return f'"{title}" shows ' + ", ".join(f'"{shorten(text)}"' for text in shown) + "."
 
 
 def _subject(condition: c.TextShown | c.PatternShown | c.InState | c.HasValue) -> str:

@@ -159,7 +159,7 @@ class Execution:
             act.description,
             time.perf_counter() - started,
             self.scrub(effect.report),
-            self.scrub(effect.output),
+            effect.output,
             effect.verified,
             effect.changed,
             act.match.element if act.match else None,

@@ -52,6 +52,9 @@ class Privacy:
         """This is going into an ordinary field. Speech may have spelt it differently."""
         self._doubtful = frozenset(text for text in self._doubtful if _letters(text) != _letters(typed))
 
+    def release_within(self, code: str) -> None:
+        self._doubtful = frozenset(text for text in self._doubtful if text not in code)
+
     def release_all(self) -> None:
         """The objective is over and met no password field, so nothing in it was a password."""
         if not self._typed_secret:

@@ -64,7 +64,7 @@ class Step:
     description: str  # safe to show
     seconds: float
     report: str = ""  # a sentence on what came of it, where there is more to say than the description
-    output: str = ""  # what was read or listed, or what a command printed
+    output: str = ""  # what was read or listed, or what a command printed; not scrubbed
     verified: bool = False  # the action's own goal was then seen to hold
     changed: bool | None = None  # whether anything was seen to react; None where nobody looked
     element: Element | None = None  # what it landed on

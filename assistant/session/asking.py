@@ -49,8 +49,8 @@ class Asking:
                 self._emit(Asked(question, id=objective_id))
                 try:
                     while not pending.answered.wait(0.02) and self._may_come(pending):
-                        if self._guard.last_typed > pending.since:
-                            grab.close()  # the user is writing something: their Space and Enter are not a yes
+                        if self._guard.last_busy > pending.since:
+                            grab.close()  # the user is doing something else: their Space and Enter are not a yes
                 finally:
                     self._open = None
                     self._emit(Answered(question.id, _shown(pending), id=objective_id))
@@ -73,7 +73,7 @@ class Asking:
 
         def on_key(key: KeyInput) -> None:
             fresh = time.monotonic() - pending.since > _READING_SECONDS
-            if key.down and fresh and self._guard.last_typed < pending.since - _READING_SECONDS:
+            if key.down and fresh and self._guard.last_busy < pending.since - _READING_SECONDS:
                 self.answer(pending.question.id, "yes")
 
         in_own = any(window.own and window.focused for window in self._desktop.windows())

@@ -10,14 +10,14 @@ from contextlib import contextmanager, suppress
 from assistant.control.turns import Turns
 from assistant.core.errors import OperateError
 from assistant.core.geometry import Box, Point
-from assistant.desktop.protocol import Desktop, KeyInput, UserInput
+from assistant.desktop.protocol import ButtonInput, Desktop, KeyInput, UserInput
 
 _CORNER_SECONDS = 0.02
 
 
 class Guard:
     def __init__(self, desktop: Desktop, turns: Turns, corner: bool) -> None:
-        self.last_typed = 0.0
+        self.last_busy = 0.0  # when the user last clicked, or pressed a key that is no answer
         self._desktop, self._turns, self._corner = desktop, turns, corner
         self._stops: list[Callable[[str], None]] = []
         self._screen: Box | None = None  # the top-left monitor, if its corner stops
@@ -26,10 +26,12 @@ class Guard:
         if not isinstance(event, KeyInput):
             self._turns.hand_moved()
             self._moved_to(event.point)
+            if isinstance(event, ButtonInput) and event.down:
+                self.last_busy = time.monotonic()
         elif event.down and event.key == "escape":
             self._stop("Stopped by Esc.")
-        elif event.down and event.text.strip():
-            self.last_typed = time.monotonic()
+        elif event.down and event.key not in ("space", "enter"):
+            self.last_busy = time.monotonic()
 
     @contextmanager
     def armed(self, stop: Callable[[str], None]) -> Iterator[None]:

@@ -64,6 +64,23 @@ def test_a_key_confirms_without_reaching_the_application(stage, operate, key):
     assert (todo.read_text().strip(), page.evaluate("keys")) == ("new", [])
 
 
+def test_enter_is_no_yes_once_the_user_has_pressed_another_key(stage, operate):
+    page = stage.browse(SHOP)
+    (todo := stage.home / "todo.txt").write_text("old")
+    running = operate.start()
+    running.tell("create a file called todo.txt containing new")
+    running.next("asked")
+    stage.xdotool("key", "Left")
+
+    def arrives():
+        stage.xdotool("key", "Return")
+        return "Enter" in page.evaluate("keys")
+
+    wait_for(arrives)
+    running.tell("no")
+    assert (running.next("finished")["status"], todo.read_text()) == ("declined", "old")
+
+
 def test_a_question_lapses_to_no_and_an_earlier_yes_does_not_count(stage, operate):
     (todo := stage.home / "todo.txt").write_text("old")
     running = operate.start(OPERATE_CONTROL__QUESTION_SECONDS="0.5")
