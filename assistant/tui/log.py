@@ -18,7 +18,7 @@ from assistant.history.redaction import MASK, newly_masked
 _KEPT_ENTRIES = 1000
 _KEPT_CHARACTERS = 4000
 _LABEL_CELLS = 11
-_TIME_CELLS = 8
+_TIME_CELLS = 9
 
 
 @dataclass
@@ -28,6 +28,7 @@ class Entry:
     seconds: float | None = None
     tone: str = "plain"  # a `log--` class of the stylesheet
     id: str = ""  # of its objective
+    spaced: bool = False  # from the one before
     rows: list[Strip] = field(default_factory=list, repr=False)
 
 
@@ -46,8 +47,10 @@ class EventLog(ScrollView, can_focus=False):
         self.anchor()
 
     def add(self, entry: Entry) -> None:
+        last = self._entries[-1] if self._entries else Entry("", "")
+        entry.spaced = entry.label == "heard" or (entry.tone == "goal" and last.label != "heard")
         # Waiting for something looks again and again, which is one thing to the reader.
-        if self._entries and (last := self._entries[-1]).label == entry.label == "saw":
+        if last.label == entry.label == "saw":
             entry.seconds = (entry.seconds or 0) + (last.seconds or 0)
             self._entries.pop()
         self._entries.append(entry)
@@ -88,10 +91,14 @@ class EventLog(ScrollView, can_focus=False):
         cells = max(8, width - _LABEL_CELLS - _TIME_CELLS)
         text = entry.text if len(entry.text) <= _KEPT_CHARACTERS else entry.text[:_KEPT_CHARACTERS] + "…"
         label, time = entry.label, _duration(entry.seconds)
-        rows = [Strip([])] if entry.tone == "goal" else []
+        rows = [Strip([])] if entry.spaced else []
         for line in Text(printable(text)).wrap(self.app.console, cells, overflow="fold"):
             line.truncate(cells, pad=True)
-            parts = (f"{label:>{_LABEL_CELLS - 2}}  ", style), (line.plain, style), (f"{time:>{_TIME_CELLS}}", quiet)
+            parts = (
+                (f"{label:>{_LABEL_CELLS - 2}}  ", style),
+                (line.plain, style),
+                (f"{time} ".rjust(_TIME_CELLS), quiet),
+            )
             rows.append(Strip([Segment(*part) for part in parts]))
             label = time = ""
         return rows
