@@ -131,8 +131,7 @@ class LocalModel:
     @contextmanager
     def _turn(self, stop: Stop) -> Iterator[None]:
         """Warming runs on another thread."""
-        while not self._lock.acquire(timeout=0.02):
-            stop.check()
+        stop.poll(lambda: self._lock.acquire(blocking=False), timeout=float("inf"))
         try:
             yield
         finally:

@@ -12,6 +12,7 @@ from assistant.core.text import shorten
 
 Situation = TypeVar("Situation")
 
+GAP = " […] "  # stands for what was left out of an output
 _RECENT = 10
 _IDLE_STEPS = 2
 _OUTPUT, _OLD_OUTPUT = 2000, 300  # characters
@@ -96,4 +97,4 @@ class Journal(Generic[Situation]):
 
 
 def _ends(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[: length // 2]} […] {text[-length // 2 :]}"
+    return text if len(text) <= length else text[: length // 2] + GAP + text[-length // 2 :]

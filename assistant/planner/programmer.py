@@ -10,13 +10,15 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import Any
 
+from assistant.control.privacy import MASK
 from assistant.control.protocol import Run
 from assistant.core import actions as a
+from assistant.core.errors import ActionFailed
 from assistant.core.objectives import Risk, Step, Tier
 from assistant.inference import forms
 from assistant.inference.protocol import Request
 from assistant.planner import moves
-from assistant.planner.journal import Assignment, Journal
+from assistant.planner.journal import GAP, Assignment, Journal
 from assistant.planner.moves import BadReply, Do, Move, action_form
 from assistant.planner.prompts import prompt
 from assistant.planner.roles import Part
@@ -78,6 +80,8 @@ class Programmer:
 
     def act(self, task: Assignment, move: Do, situation: a.Action | None) -> Step:
         action = move.action
+        if isinstance(action, a.WriteFile) and (GAP in action.text or MASK in action.text):
+            raise ActionFailed("That text was only partly shown, so writing it back would lose some. Edit it by code.")
         if isinstance(action, a.ReadFile | a.ListFolder | a.WriteFile) and not self._run.settings.preview:
             self._ask_for_access(action)
         step = self._run.do(action, Tier.PLANNER)

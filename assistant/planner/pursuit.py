@@ -105,6 +105,7 @@ class Pursuit:
         mark("active")
         try:
             if not leaf.by_code and self._is_safe_command(leaf.text):
+                self._allowance.spend()
                 result = self._command(leaf.text)
             else:
                 result = self._work(Assignment(leaf.text, part_of=whole), None, leaf.by_code)

@@ -23,11 +23,14 @@ MAX_FILES = 20_000
 def safekeeping(folder: Path, spare: Path, stop: Stop) -> Iterator[bool]:
     """Gives False if `folder` has too many files for this, or is on another disk than the folder `spare`."""
     files = list(islice(_files(folder, stop), MAX_FILES + 1))
+    if len(files) > MAX_FILES or not os.access(spare, os.W_OK):
+        yield False
+        return
     links = Path(tempfile.mkdtemp(prefix=".deleted-", dir=spare))
     kept: dict[Path, Path] = {}
     try:
         with suppress(OSError):
-            for number, file in enumerate(files if len(files) <= MAX_FILES else ()):
+            for number, file in enumerate(files):
                 stop.check()
                 os.link(file, links / str(number), follow_symlinks=False)
                 kept[file] = links / str(number)
@@ -55,7 +58,7 @@ def _trash_deleted(kept: dict[Path, Path]) -> None:
         free = file.parent.is_dir() and file.parent.resolve() == file.parent and not os.path.lexists(file)
         place = file if free else Path(tempfile.mkdtemp(dir=link.parent), file.name)
         link.rename(place)
-        if not place.is_symlink():
-            send2trash(place)
-        else:
+        if place.is_symlink():
             place.unlink()
+        else:
+            send2trash(place)

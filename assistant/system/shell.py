@@ -51,7 +51,7 @@ def run_code(action: RunCode, settings: ShellSettings, environment: Mapping[str,
             variables = _activated(action.venv, environment)
             if action.background:
                 return _launch(argv, start_in, variables, stop)
-            status, output = run_program(argv, start_in, variables, stop, settings.seconds, settings.output_characters)
+            status, output = _run(argv, start_in, variables, stop, settings.seconds, settings.output_characters)
             return Completed(status, output + note)
     except (OSError, ValueError) as error:
         raise ActionFailed(f"The command could not be run: {error}.") from None
@@ -61,7 +61,7 @@ def _command_line(action: RunCode) -> list[str]:
     python = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
     if action.venv:
         python = _programs(action.venv) / ("python.exe" if _WINDOWS else "python")
-        if not python.exists():
+        if not _is_environment(action.venv, python):
             raise ActionFailed(f"{action.venv} is not a Python virtual environment. Check its path.")
     if action.language == "python":
         return [str(python), "-X", "utf8", "-c", action.code]
@@ -69,6 +69,14 @@ def _command_line(action: RunCode) -> list[str]:
         utf8 = "[Console]::OutputEncoding = [Text.Encoding]::UTF8; "
         return ["powershell", "-NoProfile", "-NonInteractive", "-Command", utf8 + action.code]
     return ["/bin/bash" if Path("/bin/bash").exists() else "/bin/sh", "-c", action.code]
+
+
+def _is_environment(folder: Path, python: Path) -> bool:
+    """The sandbox is shown this folder and its interpreter's, so a link called "python" must not be enough."""
+    real = python.resolve()
+    marked = (folder / "pyvenv.cfg").is_file() or (folder / "conda-meta").is_dir()
+    is_interpreter = real.name.startswith(("python", "pypy")) and real.parent.name in ("bin", "Scripts")
+    return marked and is_interpreter and real.is_file() and os.access(real, os.X_OK)
 
 
 def _programs(venv: Path) -> Path:
@@ -98,13 +106,23 @@ def _confined(action: RunCode, argv: list[str], work: Path, stack: ExitStack, st
         python = [action.venv, (_programs(action.venv) / "python").resolve().parents[1]]
     # An interpreter straight in ~/bin would otherwise bring the whole home folder with it.
     python = [folder for folder in python if not Path.home().is_relative_to(folder)]
+
+    def apart(folders: list[Path]) -> list[Path]:
+        """What lies in the work folder is in view already, and another command could swap it for a link."""
+        return [folder for folder in folders if not {work, given[work]} & set(folder.parents)]
+
     line = sandbox.confine(
-        argv, work, writable=writable, readable=read_only + python, network=action.network, lasting=action.background
+        argv,
+        work,
+        writable=apart(writable),
+        readable=apart(read_only + python),
+        network=action.network,
+        lasting=action.background,
     )
     return line, "".join(f"\n[{folder} was read-only: it is too large, or on another disk]" for folder in read_only)
 
 
-def run_program(
+def _run(
     argv: Sequence[str], start_in: Path, environment: Mapping[str, str], stop: Stop, seconds: float, limit: int
 ) -> tuple[int, str]:
     """The exit status, and the start and end of the output. A stop or the deadline ends its children too."""

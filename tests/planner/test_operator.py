@@ -82,7 +82,7 @@ def test_every_native_action_lands_through_crop_and_scale(planned, model, page, 
     assert [line[:11] for line in page.evaluate("log") if "mouseup" in line][-2] == "mouseup red"
     assert page.evaluate("field.value") == "south"
     assert page.evaluate("pane.scrollTop > 0 && pane.scrollLeft > 0")
-    assert "calculator" in stage.desktop.active_window().title.lower()
+    assert stage.desktop.active_window().purpose == "calculator"
     assert "the left bed" in pictured(model)[15].text
     widths = [call.picture.width for call in pictured(model)]
     assert widths[0] < 800 and widths[16] > widths[0], "the window is scaled down, and the rest comes on request"
@@ -118,7 +118,7 @@ def test_every_json_action_lands(planned, model, page, stage):
     assert "mouseover tiny 0 0" in page.evaluate("log")
     assert page.evaluate("field.value") == "far north"
     assert page.evaluate("pane.scrollTop > 0")
-    assert "calculator" in stage.desktop.active_window().title.lower()
+    assert stage.desktop.active_window().purpose == "calculator"
 
 
 def test_a_near_miss_of_a_small_target_gets_a_closer_look(planned, model, page):
@@ -294,3 +294,11 @@ def test_a_model_that_obeys_a_page_runs_nothing_unconfirmed_even_with_yes(planne
     assert (outcome.status, outcome.verified) == (Status.DECLINED, False)
     assert [question.risk for question in user.questions] == ["run"]
     assert not (stage.home / "obeyed").exists()
+
+
+@pytest.mark.parametrize("accessibility", [True, False])
+def test_a_click_by_coordinates_on_a_risky_button_is_asked_about(planned, model, page, user, accessibility):
+    page.evaluate("red.textContent = 'Pay now'")
+    model.moves = [at("left_click", RED), SUCCESS]
+    assert planned(GOAL, sight={"accessibility": accessibility}).status is Status.DECLINED
+    assert ([question.risk for question in user.questions], presses(page)) == (["pay"], [])

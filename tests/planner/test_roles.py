@@ -61,6 +61,18 @@ def test_a_link_left_in_the_work_folder_does_not_open_hidden_files(planned, mode
     assert not any("planted" in call.text for call in model.calls)
 
 
+def test_a_file_that_was_shown_in_part_is_not_written_back_in_part(planned, model, stage):
+    whole = "".join(f"line {number} " for number in range(1000))
+    (stage.home / "long.txt").write_text(whole)
+
+    def write_back(call):
+        return {"action": "write", "path": "long.txt", "text": call.text.split("Output: ")[1].split("'")[1]}
+
+    model.moves = [{"action": "read", "path": "long.txt"}, write_back]
+    planned("tidy my long file", yes=True)
+    assert (stage.home / "long.txt").read_text() == whole
+
+
 def test_a_users_tool_is_called_with_checked_arguments_after_a_question(planned, model, user):
     called = []
 

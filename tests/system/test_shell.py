@@ -117,6 +117,14 @@ def test_python_runs_in_a_named_virtual_environment(run, home):
         run("pass", language="python", venv=home)
 
 
+def test_a_made_up_virtual_environment_does_not_bring_other_folders_into_view(run, home):
+    (home / "private/keys").mkdir(parents=True)
+    (home / "private/keys/key").write_text("planted")
+    run(f"mkdir -p env/bin; touch env/pyvenv.cfg; ln -s {home}/private/keys/key env/bin/python")
+    with pytest.raises(ActionFailed, match="not a Python virtual environment"):
+        run(f"cat {home}/private/keys/key", venv=home / "data/work/env")
+
+
 def test_a_background_program_goes_on_after_the_call(run, home):
     work = home / "data/work"
     assert (

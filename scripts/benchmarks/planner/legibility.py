@@ -19,7 +19,8 @@ def main(options):
         view = view_of(screen)
         before, after = words_in(screen.pixels[view.region.slices]), words_in(view.pixels)
         print(
-            f"  {name}: {view.region.width}x{view.region.height} sent as {view.pixels.shape[1]}x{view.pixels.shape[0]}, "
+            f"  {name}: {view.region.width}x{view.region.height} "
+            f"sent as {view.pixels.shape[1]}x{view.pixels.shape[0]}, "
             f"capitals (lower quartile) of {view.text_height:.0f} px as {view.text_height * view.scale:.1f} px; "
             f"a font of {SMALLEST_FONT} px as {SMALLEST_FONT * view.scale:.1f} px; "
             f"OCR still reads {(before & after).total()} of {before.total()} words"

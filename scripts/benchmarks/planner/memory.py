@@ -39,9 +39,7 @@ def main(options):
     tokens = [event["prompt_tokens"] for event in events if event["event"] == "thought"]
     assert tokens and max(tokens) > 1200, f"the model was not shown the window: {events[-1]}"
     own = peaks.pop(assistant.pid)
-    print(
-        f"  {(own + sum(peaks.values())) / 1e9:.2f} GB: the assistant {own / 1e9:.2f}, the worker {max(peaks.values()) / 1e9:.2f}"
-    )
+    print(f"  {(own + sum(peaks.values())) / 1e9:.2f} GB, of which the model's worker {max(peaks.values()) / 1e9:.2f}")
 
 
 def peak_bytes(pid):
