@@ -10,10 +10,13 @@ headless_packages=(xvfb xauth dbus openbox mousepad galculator xterm fonts-dejav
 test_packages=(
     "${headless_packages[@]}" dbus-x11 pcmanfm chromium pulseaudio pulseaudio-utils xinput
     x11-xkb-utils x11-utils x11-xserver-utils fonts-noto-cjk fonts-noto-color-emoji adwaita-icon-theme librsvg2-common
-    shared-mime-info desktop-file-utils iproute2 espeak-ng sox strace tmux git curl xdotool xclip
+    shared-mime-info desktop-file-utils iproute2 espeak-ng sox featherpad strace tmux git curl xdotool xclip
 )
 platform_packages=(wine wine64 binutils-mingw-w64-x86-64 sway grim wtype mutter)
-bench_packages=("${test_packages[@]}" libreoffice-calc libreoffice-gtk3 firefox-esr)
+bench_packages=(
+    "${test_packages[@]}" libreoffice-calc libreoffice-gtk3 firefox-esr geany adwaita-qt fonts-liberation2
+    python3-gi gir1.2-atspi-2.0
+)
 
 say() { printf '%s\n' "$*" >&2; }
 

@@ -13,15 +13,14 @@ EXTRAS = PROJECT["optional-dependencies"]
 
 
 def requirements(*lists):
-    return {canonicalize_name(each.name): each for lines in lists for each in map(Requirement, lines)}
+    return [Requirement(line) for lines in lists for line in lines]
 
 
 def test_every_dependency_is_pinned_to_a_release_that_it_allows():
     pins = requirements(line for line in (ROOT / "constraints.txt").read_text().splitlines() if line[0] != "#")
-    for name, wanted in requirements(PROJECT["dependencies"], *EXTRAS.values()).items():
-        assert name in pins, "run scripts/pin"
-        (pin,) = pins[name].specifier
-        assert pin.version in wanted.specifier
+    for wanted in requirements(PROJECT["dependencies"], *EXTRAS.values()):
+        releases = [next(iter(pin.specifier)).version for pin in pins if pin.name == canonicalize_name(wanted.name)]
+        assert any(release in wanted.specifier for release in releases), f"run scripts/pin for {wanted}"
 
 
 def test_every_library_that_the_product_imports_is_a_dependency():
@@ -32,7 +31,8 @@ def test_every_library_that_the_product_imports_is_a_dependency():
                 imported |= {alias.name.partition(".")[0] for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
-    declared = {*requirements(PROJECT["dependencies"], EXTRAS["llama"]), "pytest"}  # the plugin runs inside pytest
+    declared = {canonicalize_name(each.name) for each in requirements(PROJECT["dependencies"], EXTRAS["llama"])}
+    declared.add("pytest")  # the plugin runs inside it
     providers = packages_distributions()
     undeclared = {
         module

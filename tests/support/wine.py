@@ -1,6 +1,7 @@
 """Windows Python under Wine, with the project's Windows wheels, on a virtual desktop and with no network."""
 
 import hashlib
+import os
 import subprocess
 import sys
 import tempfile
@@ -36,8 +37,8 @@ def windows_python():
     pins, stamp = hashlib.sha256((ROOT / "constraints.txt").read_bytes()).hexdigest(), folder / "pins"
     if not stamp.exists() or stamp.read_text() != pins:
         install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--target", folder / "Lib/site-packages"]
-        windows = ["--python-platform", "windows", "--python-version", "3.11", "--constraint", "constraints.txt"]
-        packages = ["--requirement", "pyproject.toml", "pytest", "pytest-asyncio", "pytest-timeout"]
+        windows = ["--python-platform", "windows", "--python-version", "3.11", "--no-python-downloads"]
+        packages = ["-c", "constraints.txt", "-r", "pyproject.toml", "pytest", "pytest-asyncio", "pytest-timeout"]
         subprocess.run(install + windows + packages, cwd=ROOT, check=True)
         stamp.write_text(pins)
     return folder / "python.exe"
@@ -59,13 +60,16 @@ class Wine:
             }
             self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
             parts.callback(subprocess.run, ["wineserver", "--kill"], env=self.environment, check=False)
-            quiet = {"env": self.environment, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "check": True}
             (self.prefix / "desktop.reg").write_text(OWN_DESKTOP)
-            subprocess.run(confine(["wine", "regedit", "/S", self.prefix / "desktop.reg"]), **quiet)
-            subprocess.run(["wineserver", "--wait"], **quiet)
-            # Wine's services start here and stay, so that they hold no pipe of a later command.
-            subprocess.run(confine(["wineserver", "--persistent"]), **quiet)
-            subprocess.run(confine(["wineboot", "--restart"]), **quiet)
+            for step in (
+                ["wine", "regedit", "/S", self.prefix / "desktop.reg"],
+                ["wineserver", "--wait"],
+                # Wine's services start here and stay, so that they hold no pipe of a later command.
+                ["wineserver", "--persistent"],
+                ["wineboot", "--restart"],
+            ):
+                quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+                subprocess.run(confine(step), env=self.environment, check=True, **quiet)
             self._parts = parts.pop_all()
         return self
 
@@ -80,5 +84,11 @@ class Wine:
         """Gives its exit status and all that it printed."""
         argv = confine(["wine", self._python, *arguments])
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        done = subprocess.run(argv, env=self.environment, cwd=ROOT, timeout=timeout, check=False, **streams)
-        return done.returncode, done.stdout.decode(errors="replace")
+        # Programs that it starts hold the pipe open, so wait for the process and not for the end of its output.
+        with subprocess.Popen(argv, env=self.environment, cwd=ROOT, pipesize=2**20, **streams) as process:
+            try:
+                process.wait(timeout)
+            finally:
+                process.kill()
+            os.set_blocking(process.stdout.fileno(), False)
+            return process.returncode, (process.stdout.read() or b"").decode(errors="replace")

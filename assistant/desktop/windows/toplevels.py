@@ -31,6 +31,7 @@ _KINDS = {
     "SysShadow": WindowKind.TOOLTIP,
     "Shell_TrayWnd": WindowKind.PANEL,
     "Shell_SecondaryTrayWnd": WindowKind.PANEL,
+    "#32769": WindowKind.DESKTOP,
     "Progman": WindowKind.DESKTOP,
     "WorkerW": WindowKind.DESKTOP,
 }
