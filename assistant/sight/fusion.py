@@ -38,7 +38,9 @@ def fuse(controls: Sequence[Element], reading: Reading) -> list[Element]:
                 runs[-1].append(word)
         texts += (_text(run, line.confidence, around) for run in runs if run)
     named = [_with_words(control, absorbed.get(id(control), ())) for control in controls]
-    return with_labels([*named, *_outlined(reading, texts, controls)])
+    # A page that publishes its tree leaves out no control, so there an outline is only decoration.
+    published = sum("page" in control.groups for control in controls) > 2
+    return with_labels([*named, *(texts if published else _outlined(reading, texts, controls))])
 
 
 def shapes(reading: Reading, elements: Sequence[Element]) -> Iterator[Element]:

@@ -60,7 +60,7 @@ def _is_border(own: Grey) -> bool:
         return False
     top, bottom = (np.count_nonzero(band.any(axis=0)) / width for band in (own[:2], own[-2:]))
     if width >= 1.5 * height:
-        return max(top, bottom) > 0.7 or inside < 0.04
+        return max(top, bottom) > 0.7 or inside < (0.04 if height < 30 else 0.1)
     left, right = (np.count_nonzero(band.any(axis=1)) / height for band in (own[:, :2], own[:, -2:]))
     # A bold O is as hollow as a small button, but not as square: in its corners, or in its proportions.
     reach = max(2, min(height, width) // 8)

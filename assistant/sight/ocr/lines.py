@@ -51,7 +51,7 @@ def lines_of(row: Row, letters: Sequence[Sequence[Letter]]) -> tuple[list[Line],
     written = [(chunk, spelled) for chunk, spelled in zip(row.chunks, letters, strict=True) if chunk not in icons]
     count = sum(letter.text != " " for _, spelled in written for letter in spelled)
     if not count:
-        return [], [row.box]
+        return [], list(row.chunks)
     apart = max(_APART * sum(chunk.width for chunk, _ in written) / count, 0.6 * row.box.height)
     groups: list[list[_Spelling]] = []
     for word in _words(row, written, apart):
@@ -66,13 +66,16 @@ def lines_of(row: Row, letters: Sequence[Sequence[Letter]]) -> tuple[list[Line],
         if fmean(marks) >= (_LEGIBLE if len(marks) > 1 else _LEGIBLE_ALONE):
             words = (Word("".join(c.text for c in w.letters), _box(row, w.left, w.right)) for w in group)
             lines.append(Line(tuple(words), round(fmean(marks), 3)))
-    return lines, icons
+    read = [line.box for line in lines]
+    return lines, [chunk for chunk in row.chunks if not any(box.contains(chunk.center) for box in read)]
 
 
 def _is_icon(row: Row, index: int, letters: Sequence[Letter]) -> bool:
     """A square thing on its own in a row of text, such as a checkbox, that was read as nothing or as something odd."""
     chunk, marks = row.chunks[index], [letter for letter in letters if letter.text != " "]
     others = (*row.chunks[max(0, index - 1) : index], *row.chunks[index + 1 : index + 2])
+    if not marks and chunk.height >= 8 and all(distance(chunk, other) > row.box.height / 3 for other in others):
+        return True
     square = 0.7 <= chunk.width / chunk.height <= 1.4 and chunk.height >= max(8, 0.65 * row.box.height)
     if len(marks) > 1 or not square or not others or any(distance(chunk, other) < 3 for other in others):
         return False

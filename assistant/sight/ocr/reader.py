@@ -191,8 +191,9 @@ def _strip(grey: Grey, box: Box) -> tuple[Grey, int]:
     tall = max(box.height, min(box.width, 12))  # a dash must not fill the height
     rise, side = round(tall * 0.2 + (tall - box.height) / 2), round(tall * 0.35)
     strip = cv2.copyMakeBorder(crop, rise + 1, rise, side, side, cv2.BORDER_CONSTANT, value=ground)
-    if ground - int(crop.min()) < int(crop.max()) - ground:
-        strip = 255 - strip
+    if crop.mean() > ground:
+        strip, ground = 255 - strip, 255 - ground
+    strip = np.minimum(strip, min(255, ground + 20))  # a white icon beside black text must not set the contrast
     return cv2.normalize(strip, strip, 0, 255, cv2.NORM_MINMAX), box.left - side
 
 

@@ -9,6 +9,7 @@ from statistics import median, median_low
 import numpy as np
 
 from assistant.core.geometry import Box
+from assistant.sight.layout import distance
 from assistant.sight.ocr.ink import Ink, Span
 
 _SMALL = 6  # lower than this is a dot, a dash or an accent
@@ -68,7 +69,8 @@ def _gather(glyphs: list[Span]) -> list[list[Span]]:
             tall = row.bottom - row.top
             shared = min(bottom, row.bottom) - max(top, row.top)
             gap = left - row.right
-            alike = gap < 2 or (height <= 2.2 * tall and tall <= 2.6 * height)
+            inside = gap < 2 and height < tall and (len(row.glyphs) > 1 or tall <= 48)
+            alike = inside or (height <= 2.4 * tall and tall <= 2.6 * height)
             comma = height < tall / 2 and gap < tall / 3 and shared >= height / 4 and len(row.glyphs) > 1
             if comma or (alike and gap <= 1.25 * max(tall, height) and shared >= 0.5 * min(tall, height)):
                 row.top, row.right, row.bottom = min(row.top, top), max(row.right, right), max(row.bottom, bottom)
@@ -141,10 +143,11 @@ def _split(group: list[Span], ink: Ink, lone: list[Box], scraps: set[Span]) -> I
     runs: list[list[Box]] = [[]]
     for chunk in chunks:
         narrow = not _is_wordlike(chunk)
+        apart = narrow and all(other is chunk or distance(other, chunk) >= 4 for other in chunks)
         sticks_out = narrow and chunk.top < top - 1 and chunk.bottom > baseline + 1
         if (narrow and chunk.edges in scraps and chunk in (chunks[0], chunks[-1])) or (sticks_out and chunk.width <= 3):
             runs.append([])  # a rounded corner, a caret or a divider
-        elif only_icons or (sticks_out and chunk.width >= 0.6 * chunk.height >= 0.84 * (baseline - top)):
+        elif only_icons or (sticks_out and apart and chunk.width >= 0.6 * chunk.height >= 0.9 * (baseline - top)):
             lone.append(chunk)
             runs.append([])
         elif runs[-1] and _has_rule(ink, Box(runs[-1][-1].right, top - 1, chunk.left, baseline + 1)):

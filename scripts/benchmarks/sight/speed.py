@@ -3,12 +3,16 @@
 import re
 import time
 from collections import Counter
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
+from assistant.control.finding.finder import Finder
 from assistant.core.stop import Stop
+from assistant.core.targets import Target
 from assistant.sight.eyes import Eyes
 from assistant.sight.protocol import Depth
 from scripts.benchmarks.sight.programs import FILES, HERE, at_rest
@@ -99,6 +103,24 @@ def desktop(rounds):
         )
         ours, stocks = recall(truth, first_looks[0][0]), recall(truth, stock_runs[0][0])
         print(f"word recall: {ours:.1%}, stock {stocks:.1%}, of {len(re.findall(r'[A-Za-z0-9_]+', truth))} words")
+        accessible(stage)
+
+
+def accessible(stage):
+    """What finding a target and asking for the focus cost where accessibility answers."""
+    print(f"\n{'with accessibility, ms':28}{'changed':>9}{'unchanged':>10}{'focus':>10}")
+    with closing(Eyes(stage.desktop, SETTINGS.sight)) as eyes:
+        finder = Finder(eyes, lambda depth: eyes.look(depth, Stop()))
+        for title, name in (("Mousepad", "Search"), ("galculator", "sqrt"), ("Harbour", "Book now")):
+            stage.await_window(lambda window: title in window.title)  # noqa: B023
+            samples = []
+            for _ in range(7):
+                before = stage.desktop.grab()
+                stage.xdotool("key", "Tab", "1")
+                at_rest(stage, before)
+                find = partial(finder.find, Target(name))
+                samples.append([timed(job)[1][0] * 1000 for job in (find, find, eyes.focus)])
+            print(f"{'  ' + title:27}" + "".join(f"{each:10.1f}" for each in np.median(samples, axis=0)))
 
 
 ACTIONS = {
