@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from Xlib import X
@@ -20,6 +20,7 @@ from assistant.desktop.x11.xkb import XTEST_KEYBOARD, Keymap, Stroke, Xkb
 
 BATCH = 16  # the most characters that an application may be behind
 BUSY_SECONDS = 15.0
+NEW_MAP_SECONDS = 1.0
 RESTORE_SECONDS = 3.0
 USER_KEYS_SECONDS = 3.0
 
@@ -48,7 +49,9 @@ class Keyboard:
             if _COMMAND_KEYS & set(keys):
                 strokes = self._shortcut_strokes(strokes, keys)
             with self._borrowing(keymap, None) as borrowed:
-                borrowed.provide([keysym for keysym in wanted if keysym not in strokes])
+                if missing := [keysym for keysym in wanted if keysym not in strokes]:
+                    borrowed.provide(missing)
+                    self._await_new_map(stop)
                 chord = [strokes.get(keysym) or borrowed.strokes[keysym] for keysym in wanted]
                 self._tap([code for stroke in chord for code in (*stroke.modifiers, stroke.code)], stop)
 
@@ -68,7 +71,9 @@ class Keyboard:
                 while done < len(wanted):
                     strokes = keymap.strokes(self._await_free_keys(keymap, stop))
                     focus = self._pacer.focus()
-                    borrowed.look_ahead(wanted[done : done + 1000], strokes)
+                    if wanted[done] not in strokes and wanted[done] not in borrowed.strokes:
+                        borrowed.provide_for(keysym for keysym in wanted[done : done + 1000] if keysym not in strokes)
+                        self._await_new_map(stop)
                     batch = _leading(wanted[done : done + BATCH], strokes | borrowed.strokes)
                     for stroke in batch:
                         self._tap([*stroke.modifiers, stroke.code], stop)
@@ -82,6 +87,11 @@ class Keyboard:
         with self._connection:
             for code in list(self._held):
                 self._set(code, False)
+
+    def _await_new_map(self, stop: Stop) -> None:
+        """Chromium hears of the map on one connection and of keys on another, so a key could overtake it."""
+        if pid := client_pid(self._connection, self._pacer.focus()):
+            stop.poll(self._pacer.has_slept(pid), NEW_MAP_SECONDS, 0.002)
 
     def _keep_pace(self, focus: int, may_move: bool, stop: Stop) -> None:
         if not self._pacer.catch_up(focus, stop, BUSY_SECONDS):
@@ -169,11 +179,9 @@ class _Borrowed:
         self._symbols: dict[Stroke, int] = {}
         self.strokes: dict[int, Stroke] = {}
 
-    def look_ahead(self, coming: Sequence[int], layout: dict[int, Stroke]) -> None:
-        """Change the map only when the next symbol needs it, and then for as much of what follows as fits."""
-        if coming[0] not in layout and coming[0] not in self.strokes:
-            missing = [keysym for keysym in dict.fromkeys(coming) if keysym not in layout]
-            self.provide(missing[: max(1, len(self._slots))])
+    def provide_for(self, coming: Iterable[int]) -> None:
+        """For as much of it as fits."""
+        self.provide(list(dict.fromkeys(coming))[: max(1, len(self._slots))])
 
     def provide(self, wanted: Sequence[int]) -> None:
         if len(wanted) > len(self._slots):

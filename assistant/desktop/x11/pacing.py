@@ -50,13 +50,13 @@ class Pacer:
             if window != self._mute and self._ping in self._connection.numbers(window, "WM_PROTOCOLS"):
                 return self._await_ping(window, pid, stop, timeout)
         if pid:
-            return bool(stop.poll(self._has_slept(pid), timeout, 0.002))
+            return bool(stop.poll(self.has_slept(pid), timeout, 0.002))
         until = time.monotonic() + UNKNOWN_SECONDS
         return bool(stop.poll(lambda: time.monotonic() >= until, timeout))
 
     def _await_ping(self, window: int, pid: int | None, stop: Stop, timeout: float) -> bool:
         overdue = time.monotonic() + MUTE_SECONDS
-        has_slept = self._has_slept(pid) if pid else None
+        has_slept = self.has_slept(pid) if pid else None
 
         def answered() -> bool:
             if not lineage(self._connection, window) or self._answered == self._sent:
@@ -77,7 +77,7 @@ class Pacer:
             with self._connection:
                 self._connection.root.change_attributes(event_mask=X.NoEventMask)
 
-    def _has_slept(self, pid: int) -> Callable[[], bool]:
+    def has_slept(self, pid: int) -> Callable[[], bool]:
         """A process that slept through two round trips to the server has no event or reply left to read."""
         seen: list[str | None] = []
 

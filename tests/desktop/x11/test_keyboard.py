@@ -1,6 +1,5 @@
 import random
 import threading
-import time
 from contextlib import closing
 
 import psutil
@@ -10,69 +9,16 @@ from Xlib import X
 from assistant.core.errors import ActionFailed, Stopped
 from assistant.core.stop import Stop
 from assistant.desktop.connect import open_desktop
-from assistant.desktop.protocol import KeyInput
+from assistant.desktop.protocol import KeyInput, MoveInput
 from assistant.desktop.x11 import keyboard
 from assistant.desktop.x11.connection import Connection
 from assistant.desktop.x11.xkb import Xkb
 from tests.desktop.contract import await_text
 from tests.support.desktops import Stage, wait_for
-from tests.support.editing import MousepadRig
+from tests.support.typists import PROSE, TEXT, Browser, Editor, QtEditor, Terminal
 
-SAMPLE = "é ü @ <z> y ß 你好 🙂"
-SENTENCES = (
-    "The quick brown fox, aged 7, jumps over 1,234 lazy dogs! ",
-    "Zoë's café charges €5.80 (or $6 & a #2 pencil); why? ",
-    'Write "yes" to ada@example.org, then add ~10% to {x^2 | y_1} = [a/b\\c] * `d` + e.\n',
-    "Да, чай. ",
-)
-PROSE = "".join(SENTENCES * 11)[:2000]
-TEXT = f"{SAMPLE}\n{PROSE}\n"
 SCROLL_LOCK = 78
 LAYOUTS = ("us", "de", "fr", "ru", "us,ru")
-
-
-class Browser:
-    def __init__(self, stage):
-        self.page = stage.browse("<textarea id=box autofocus spellcheck=false rows=4 cols=60></textarea>")
-        self.window = self.page.window
-
-    def clear(self):
-        self.page.evaluate("box.value = ''")
-
-    def editor_text(self):
-        return self.page.evaluate("box.value")
-
-
-class Editor(MousepadRig):
-    def __init__(self, stage):
-        super().__init__(stage)
-        self.window = self.open_editor()
-
-    def clear(self):
-        self.desktop.hands.press(("ctrl", "a"), Stop())
-        self.desktop.hands.press(("delete",), Stop())
-
-
-class QtEditor(Editor):
-    def open_editor(self):
-        self._file = self.stage.home / "qt.txt"
-        self._file.write_text("")
-        self.stage.start("featherpad", self._file)
-        return self.stage.await_window(lambda window: self._file.name in window.title)
-
-
-class Terminal:
-    def __init__(self, stage):
-        self._file = stage.home / "typed.txt"
-        self.clear()
-        script = f"stty -icanon; cat >> {self._file}"
-        self.window = stage.start("xterm", "-u8", "-e", "sh", "-c", script, environment={"LC_ALL": "C.UTF-8"})
-
-    def clear(self):
-        self._file.write_text("")
-
-    def editor_text(self):
-        return self._file.read_text(encoding="utf-8", errors="replace")
 
 
 @pytest.fixture(scope="module")
@@ -171,23 +117,26 @@ def test_shortcuts_with_signs_and_digits_work_under_any_layout(desk, use, layout
 @pytest.mark.parametrize("kind", [Editor, Browser, Terminal])
 def test_a_stop_ends_twenty_thousand_characters_at_once(desk, use, kind):
     program = use(kind)
-    text, stop, sent, at_stop = PROSE * 10, Stop(), [], []
+    text, stop, seen = PROSE * 10, Stop(), []
     before = keyboard_now(desk)
 
-    def on_input(seen):
-        if isinstance(seen, KeyInput) and seen.down and seen.key != "shift":
-            sent.append(seen)
-        if len(sent) >= 300 and not stop:
+    def on_input(event):
+        if isinstance(event, MoveInput) or (isinstance(event, KeyInput) and event.down and event.key != "shift"):
+            seen.append(event)
+        if len(seen) >= 200 and not stop:
             stop.set()
-            at_stop.append(time.monotonic())
+            desk.xdotool("mousemove_relative", 1, 1)  # marks the moment in the server's own record
 
-    with closing(open_desktop(desk.environment)) as onlooker, onlooker.watch(on_input), pytest.raises(Stopped):
-        desk.desktop.hands.type(text, stop)
-    assert keyboard_now(desk) == before
-    desk.desktop.hands.type("§", Stop())
-    wait_for(lambda: program.editor_text().endswith("§"), 30, 0.1)
-    typed = program.editor_text()[:-1]
-    assert text.startswith(typed) and 300 <= len(typed) < 2000
+    with closing(open_desktop(desk.environment)) as onlooker, onlooker.watch(on_input):
+        with pytest.raises(Stopped):
+            desk.desktop.hands.type(text, stop)
+        assert keyboard_now(desk) == before
+        wait_for(lambda: any(isinstance(event, MoveInput) for event in seen))
+    assert any(isinstance(event, MoveInput) for event in seen[-2:])
+    desk.desktop.hands.type("~~", Stop())
+    wait_for(lambda: program.editor_text().endswith("~~"), 30, 0.1)
+    typed = program.editor_text()[:-2]
+    assert text.startswith(typed) and 150 < len(typed) < len(text) / 2
 
 
 def test_an_application_that_hangs_gets_no_more_than_one_batch(desk, use, monkeypatch):
