@@ -10,9 +10,14 @@ headless_packages=(xvfb xauth dbus openbox mousepad galculator xterm fonts-dejav
 test_packages=(
     "${headless_packages[@]}" dbus-x11 pcmanfm chromium pulseaudio pulseaudio-utils xinput
     x11-xkb-utils x11-utils x11-xserver-utils fonts-noto-cjk fonts-noto-color-emoji adwaita-icon-theme librsvg2-common
-    shared-mime-info desktop-file-utils iproute2 espeak-ng sox featherpad strace tmux git curl xdotool xclip
+    shared-mime-info desktop-file-utils iproute2 espeak-ng sox featherpad xfce4-terminal rofi i3lock
+    strace tmux git curl xdotool xclip
 )
-platform_packages=(wine wine64 binutils-mingw-w64-x86-64 sway grim wtype mutter)
+wayland_packages=(wl-clipboard gstreamer1.0-tools gstreamer1.0-pipewire gstreamer1.0-plugins-base)
+platform_packages=(
+    "${wayland_packages[@]}" sway grim mutter xwayland pipewire wireplumber xdg-desktop-portal xdg-desktop-portal-gnome
+    wine wine64 binutils-mingw-w64-x86-64
+)
 bench_packages=(
     "${test_packages[@]}" libreoffice-calc libreoffice-gtk3 firefox-esr geany adwaita-qt fonts-liberation2
     python3-gi gir1.2-atspi-2.0

@@ -70,7 +70,7 @@ def test_a_stop_in_the_middle_of_a_chord_releases_it_unfinished(hands, platform)
 
 
 def test_a_chord_with_a_key_that_the_layout_lacks_sends_nothing(hands, platform):
-    with pytest.raises(ActionFailed, match="no .* key"):
+    with pytest.raises(ActionFailed, match="layout has no"):
         hands.press(("ctrl", "☃"), Stop())
     assert platform.events == []
 
