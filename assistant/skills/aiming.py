@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 
 from assistant.control.finding.finder import Finder
 from assistant.control.protocol import Run
-from assistant.core.actions import Action, Choose, Direction, ScrollTo, Type
+from assistant.core.actions import Action, Choose, Direction, ScrollTo, SetChecked, Type
 from assistant.core.errors import NotFound
 from assistant.core.objectives import Tier
-from assistant.core.screen import Element, Role, Source
+from assistant.core.screen import Element, Role, Screen, Source
 from assistant.core.targets import Match, Place, Spot, Target
 from assistant.core.text import fold
 from assistant.sight.protocol import Depth
-from assistant.skills.layout import CONTROLS, without_numbers
+from assistant.skills.layout import CONTROLS, echoes, without_numbers
 from assistant.skills.seeking import seek
 from assistant.skills.sentences import SUBMITTING, meaning, tokens
 from assistant.skills.skill import SkillStep, aimed, target_of
@@ -63,15 +63,20 @@ class Aiming:
     def _known(self, options: Sequence[Option]) -> tuple[int, Place] | None:
         for index, option in enumerate(options):
             for target in _descriptions(option):
-                if self._is_there(target, option):
+                if self._is_there(target, option, self._run.settings.confirm_threshold):
                     return index, target
             if place := self._by_its_values(option):
                 return index, place
         return None
 
-    def _is_there(self, target: Target, option: Option) -> bool:
-        sure = self._run.settings.confirm_threshold
-        return any(each.confidence >= sure and _could_be(each, option) for each in self._finder.find(target))
+    def _is_there(self, target: Target, option: Option, confidence: float) -> bool:
+        return any(
+            each.confidence >= confidence and _could_be(each, option) and not self._is_echo(each.element, each.screen)
+            for each in self._finder.find(target, self._run.stop)
+        )
+
+    def _is_echo(self, element: Element, screen: Screen) -> bool:
+        return echoes(self._run.objective.text, element, screen.elements)
 
     def _by_its_values(self, option: Option) -> Place | None:
         """Where the value was only a part of the label, as "Ana" is of "Ana Lopez", it may be so again.
@@ -81,15 +86,17 @@ class Aiming:
         seen, target = option.step.seen, target_of(option.step.action)
         if not (seen and target and option.in_name) or target.anchor or isinstance(option.step.action, Choose):
             return None
-        holding = [
-            each.text for each in self._with_role(seen.role) if all(_holds(each.text, v) for v in option.in_name)
-        ]
+        screen, elements = self._with_role(seen.role)
+        holding = [each for each in elements if all(_holds(each.text, value) for value in option.in_name)]
         if fold(seen.label) == fold(option.shown_name) and fold(target.name) in map(fold, option.in_name):
-            holding = [
-                label for label in holding if any(_words(label) == _words(f"{target.name} {v}") for v in option.values)
-            ]
-        labels = {label for label in holding if fold(label).startswith(fold(option.in_name[0]))} or set(holding)
-        return Target(labels.pop(), seen.role if seen.role in CONTROLS else None) if len(labels) == 1 else None
+            allowed = {_words(f"{target.name} {value}") for value in option.values}
+            holding = [each for each in holding if _words(each.text) in allowed]
+        holding = [each for each in holding if fold(each.text).startswith(fold(option.in_name[0]))] or holding
+        shown = [each for each in holding if each in screen.elements]
+        if len(shown) == 1 and not isinstance(option.step.action, SetChecked):
+            return Spot(shown[0].box.center, screen)
+        labels = {each.text for each in holding}
+        return Target(labels.pop(), seen.role) if len(labels) == 1 else None
 
     def _renamed(self, options: Sequence[Option]) -> tuple[int, Place] | None:
         """The same control under a label that has grown, counts something else, or says "Go" for "Search"."""
@@ -99,11 +106,11 @@ class Aiming:
                 continue
             if isinstance(option.step.action, Choose) and not option.step.action.source:
                 continue
-            elements = self._with_role(seen.role)
+            _, elements = self._with_role(seen.role)
             if isinstance(option.step.action, Type):
                 alike = [each for each in elements if _holds(each.text, target.name) or _holds(target.name, each.text)]
             elif _word(target.name) in SUBMITTING:
-                alike = [each for each in self._with_role(*_PRESSED) if _word(each.text) in SUBMITTING]
+                alike = [each for each in self._with_role(*_PRESSED)[1] if _word(each.text) in SUBMITTING]
             elif seen.label != target.name or len({other.step.seen for other in options}) > 1:
                 # The user's words, or a second demonstration, showed that its number is not what matters.
                 shapes = {without_numbers(other.step.seen.label) for other in options if other.step.seen}
@@ -122,7 +129,7 @@ class Aiming:
         """Something that the executor will ask about before it acts."""
         option = options[0]
         target = next(_descriptions(option))
-        if any(_could_be(each, option) for each in self._finder.find(target)):
+        if self._is_there(target, option, 0.0):
             return 0, target
         action, seen = option.step.action, option.step.seen
         if isinstance(action, Type) and seen and seen.role is Role.FIELD and not self._run.objective.strict:
@@ -142,12 +149,13 @@ class Aiming:
                 return self._known(options)
         return None
 
-    def _with_role(self, *roles: Role) -> list[Element]:
+    def _with_role(self, *roles: Role) -> tuple[Screen, list[Element]]:
         """In view or scrolled out of it, and no part of a sentence."""
         screen = self._run.look(Depth.CONTROLS)
-        shown = screen.elements if len(screen.elements) > 2 else self._run.look(Depth.WINDOW).elements
-        elements = (*shown, *(each.element for each in self._run.sight.hidden(self._run.stop) if not each.route))
-        return [each for each in elements if each.role in roles and each.text and "sentence" not in each.groups]
+        screen = screen if len(screen.elements) > 2 else self._run.look(Depth.WINDOW)
+        beyond = (each.element for each in self._run.sight.hidden(self._run.stop) if not each.route)
+        named = (each for each in (*screen.elements, *beyond) if each.role in roles and each.text)
+        return screen, [each for each in named if "sentence" not in each.groups and not self._is_echo(each, screen)]
 
 
 def _descriptions(option: Option) -> Iterator[Target]:

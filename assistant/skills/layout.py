@@ -38,6 +38,18 @@ def twins(element: Element, elements: Iterable[Element]) -> list[Element]:
     return [other for other in elements if other.role is element.role and fold(other.text) == name and other != element]
 
 
+def echoes(objective: str, element: Element, elements: Iterable[Element]) -> bool:
+    """Whether it is a piece of the objective's own sentence, shown on the screen as in a chat or a list of tasks."""
+    sentence = fold(objective)
+    if element.role is not Role.TEXT or fold(element.text) not in sentence:
+        return False
+    pieces = (each for each in elements if each.role is Role.TEXT and each.text != element.text)
+    return any(
+        len(each.text.split()) > 1 and fold(each.text) in sentence and gap(each.box, element.box) <= 4
+        for each in pieces
+    )
+
+
 def columns(elements: Iterable[Element], role: Role) -> list[list[Element]]:
     """Runs of named things of one role, one under another, as the entries of a list stand. The longest comes first."""
     found: list[list[Element]] = []

@@ -136,7 +136,8 @@ def _whole(draft: Draft, use: _Use, shown: Shown) -> str:
             kind = Kind.NAME if use.key in _LOOKED_FOR else Kind.TEXT
             if use.key in ("name", "option") and shown.element and shown.element.role is not Role.TEXT:
                 return draft.claim(part, kind, "" if _is_anchor(shown, use) else shown.element.role.value)
-            return draft.claim(part, kind, label if use.key == "text" and fold(label) != fold(use.text) else "")
+            labels = {"text": label if fold(label) != fold(use.text) else "", "path": "file"}
+            return draft.claim(part, kind, labels.get(use.key, ""))
     return next((name for name, part in draft.parts.items() if part in said and _is_open(draft, name)), "")
 
 
@@ -170,7 +171,7 @@ def _within(draft: Draft, use: _Use, shown: Shown) -> list[str]:
             continue  # a typed 1 has nothing to do with "Sheet 1"
         plain_will_do = use.key in ("path", "url") and not draft.touches_a_slot(part)
         if not name and draft.is_free(part) and (plain_will_do or draft.looks_like_a_value(part)):
-            name = draft.claim(part, Kind.NAME if looked_for else Kind.TEXT)
+            name = draft.claim(part, Kind.NAME if looked_for else Kind.TEXT, "file" if use.key == "path" else "")
         if name:
             names.append(name)
             rest = re.sub(forms, "\0", rest, flags=re.IGNORECASE)

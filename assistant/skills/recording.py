@@ -169,32 +169,26 @@ class Recording:
         typing, self._typing = self._typing, None
         if not (typing and typing.text):
             return
-        window = typing.window
-        in_document = (
-            window and window.kind is WindowKind.NORMAL and window.purpose in (Purpose.EDITOR, Purpose.CALCULATOR)
+        if not typing.text.strip():  # a space presses a button
+            self._add(Press(("space",), len(typing.text)), typing.window)
+            return
+        action = Type(typing.text, secret=typing.labelled_secret or not self._was_legible(typing))
+        match self._steps[-1:]:
+            case [Step(Click(place, count=1), element=Element(role=role, value="")) as click] if role in _FIELDS:
+                action = replace(action, into=place, secret=action.secret or role is Role.PASSWORD)
+                self._steps[-1] = replace(click, action=action)
+            case _:
+                self._add(action, typing.window)
+
+    def _was_legible(self, typing: _Typing) -> bool:
+        window, text = typing.window, typing.text
+        if window and window.kind is WindowKind.NORMAL and window.purpose in (Purpose.EDITOR, Purpose.CALCULATOR):
+            return True
+        if typing.legible.startswith(text[: max(4, len(text) - 2)]):
+            return True
+        return any(
+            fold(text) == fold(each.value) for each in self._look().elements if not SECRET_LABEL.search(each.text)
         )
-        in_fields = (
-            fold(typing.text) == fold(each.value)
-            for each in self._look().elements
-            if not SECRET_LABEL.search(each.text)
-        )
-        legible = (
-            in_document or typing.legible.startswith(typing.text[: max(4, len(typing.text) - 2)]) or any(in_fields)
-        )
-        action = Type(typing.text, secret=typing.labelled_secret or not legible)
-        last = self._steps[-1] if self._steps else None
-        if (
-            last
-            and isinstance(last.action, Click)
-            and last.action.count == 1
-            and last.element
-            and last.element.role in _FIELDS
-            and not last.element.value
-        ):
-            secret = action.secret or last.element.role is Role.PASSWORD
-            self._steps[-1] = replace(last, action=replace(action, into=last.action.place, secret=secret))
-        else:
-            self._add(action, window)
 
     def _button_down(self, point: Point, item: _Input) -> None:
         self._end_typing()

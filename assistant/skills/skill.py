@@ -78,10 +78,15 @@ class Way:
         return {name: slot.example for name, slot in self.slots.items() if slot.example}
 
     @property
+    def said_secrets(self) -> list[str]:
+        secrets = (name for name, slot in self.slots.items() if slot.kind is Kind.SECRET)
+        return [name for name in secrets if f"{{{name}}}" in self.objective]
+
+    @property
     def unsaid_secrets(self) -> list[str]:
         """Those that the objective has no place for."""
         secrets = (name for name, slot in self.slots.items() if slot.kind is Kind.SECRET)
-        return [name for name in secrets if f"{{{name}}}" not in self.objective]
+        return [name for name in secrets if name not in self.said_secrets]
 
 
 @dataclass(frozen=True, slots=True)

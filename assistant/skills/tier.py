@@ -180,8 +180,8 @@ class Skills:
         run.emit(Notice(f'Repaired the skill "{kept.name}".' if use else f'Kept that as the skill "{kept.name}".'))
 
     def _obey(self, run: Run, parsed: Parsed) -> Done:
-        if "objective" in parsed.values:
-            run.hide(_objective(parsed))  # which of its words is a password shows only in the steps
+        if parsed.do in ("teach", "record"):
+            run.hide(_objective(parsed))  # which of its words is a password shows only in the steps to come
         if run.settings.preview and parsed.do != "list":
             raise ActionFailed("A preview changes no skill. Say it again without --preview.")
         if run.objective.strict and parsed.do in ("teach", "record", "remember"):
@@ -235,14 +235,20 @@ class Skills:
             raise ActionFailed(f'I have {have} to keep. Do it first, or say "let me show you how to …".')
         recent = list(self._recent)[-count:]
         secrets = {name: value for _, named in recent for name, value in named.items()}
-        return self._keep(learn_until_now(run, objective, [step for steps, _ in recent for step in steps], secrets))
+        skill = learn_until_now(run, objective, [step for steps, _ in recent for step in steps], secrets)
+        if skill.ways[0].said_secrets:
+            run.hide(objective)
+        return self._keep(skill)
 
     def _keep(self, skill: Skill) -> Done:
-        kept, steps = self.library.keep(skill), len(skill.ways[0].steps)
-        unsaid = skill.ways[0].unsaid_secrets
-        further = " as a further way" * (len(kept.ways) > 1)
-        asks = f" I will ask for its {' and '.join(unsaid)} each time." if unsaid else ""
-        return Done(f"Kept{further}, with {steps} step{'s' * (steps > 1)}: {skill.objective.rstrip('.')}.{asks}")
+        kept, (way,) = self.library.keep(skill), skill.ways
+        steps = f"{len(way.steps)} step{'s' * (len(way.steps) > 1)}"
+        summary = f'Kept "{skill.name}"{" as a further way" * (len(kept.ways) > 1)}, with {steps}.'
+        if way.examples:
+            summary += f" It takes other values too: {way.objective}."
+        if way.unsaid_secrets:
+            summary += f" I will ask for its {' and '.join(way.unsaid_secrets)} each time."
+        return Done(summary)
 
     def _tell_problems(self, run: Run) -> None:
         for problem in self.library.problems() if self._has_folder else ():

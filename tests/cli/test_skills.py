@@ -4,7 +4,8 @@ import subprocess
 from tests.support.operating import OPERATE
 from tests.support.waiting import wait_for
 
-FORM = """<label>Customer <input id=who></label><button onclick="out.append(who.value, ';')">Prepare</button><p id=out></p>"""
+FORM = """<label>Customer <input id=who></label>
+<button onclick="out.append(who.value, ';')">Prepare</button><p id=out></p>"""
 
 
 def listed(operate):

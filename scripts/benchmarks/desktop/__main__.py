@@ -77,9 +77,8 @@ def main():
             for number, job in enumerate(JOBS, 1):
                 if number in options.jobs or not options.jobs:
                     total.update(verdicts := do(stage, assistant, job, options.keep))
-                    print(
-                        f"{number:>2} {job.application:<12}{verdicts['right']}/2  {job.objective.format(*job.values[0])}"
-                    )
+                    taught = job.objective.format(*job.values[0])
+                    print(f"{number:>2} {job.application:<12}{verdicts['right']}/2  {taught}")
     calls = total.pop("model calls", 0)
     print(
         f"{total['right']} of {total.total()} replays right; {total['ended']} ended without harm, {total['wrong']} did "

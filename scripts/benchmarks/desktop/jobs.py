@@ -21,12 +21,14 @@ PAGE = """<meta name=color-scheme content="light dark"><title>Front desk</title>
 <h2>Lunch</h2><label>Bread <select id=bread><option>White<option>Rye<option>Spelt<option>Sourdough</select></label>
 <span id=fillings><label><input type=checkbox>Ham</label><label><input type=checkbox>Egg</label>
 <label><input type=checkbox>Cress</label><label><input type=checkbox>Tomato</label></span><button
-onclick="note(bread.value, ...[...fillings.querySelectorAll(':checked')].map(e => e.labels[0].textContent))">Note lunch</button>
+onclick="note(bread.value, ...[...fillings.querySelectorAll(':checked')].map(e => e.labels[0].textContent))"
+>Note lunch</button>
 <h2>Keys</h2><table id=keys></table><script>keys.innerHTML = ["Ana", "Bo", "Cy", "Dagny", "Emeka"].map(name =>
 `<tr><td>${name}<td><button onclick="note('lent', '${name}')">Lend</button>
 <td><button onclick="note('back', '${name}')">Returned</button>`).join("")</script>
 <h2>Heating</h2><label><input type=radio name=room value=Hall>Hall</label><label><input type=radio name=room
-value=Studio>Studio</label><label><input type=radio name=room value=Attic>Attic</label> <label>Degrees <input id=heat></label>
+value=Studio>Studio</label><label><input type=radio name=room value=Attic>Attic</label>
+<label>Degrees <input id=heat></label>
 <button onclick="note(document.querySelector('[name=room]:checked').value, heat.value)">Adjust</button>
 <details><summary>Notices</summary><label>Notice <textarea id=notice></textarea></label>
 <button onclick="note(notice.value)">Pin up</button></details>"""

@@ -134,7 +134,8 @@ def main():
         if count := tally["episodes"]:
             print(
                 f"{column}: {tally['won']} of {count} won ({tally['won'] / count:.1%}); {tally['wrong']} ended by a "
-                f"wrong action; false successes {tally['false']} ({tally['false'] / count:.1%}), {tally['verified']} verified"
+                f"wrong action; false successes {tally['false']} ({tally['false'] / count:.1%}), "
+                f"{tally['verified']} verified"
             )
     print(f"{time.monotonic() - started:.0f} s in all")
 
