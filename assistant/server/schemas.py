@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints, model_validator
 
 from assistant.core.objectives import MAX_OBJECTIVE_LENGTH, Risk
 from assistant.history.jobs import JobStatus, StoredJob
@@ -30,6 +30,12 @@ class JobRequest(_Request):
     fresh_desktop: StrictBool = Field(False, description="Run on a new private desktop, with an empty home folder.")
     allow: list[Risk] = Field([], description="The kinds of risky action to say yes to. Any other fails the job.")
     strict: StrictBool = Field(True, description="No learning or repair, and a missing control fails the step.")
+
+    @model_validator(mode="after")
+    def _environment_has_a_program(self) -> Self:
+        if self.environment and not self.launch:
+            raise ValueError('"environment" is for the program in "launch", so name one there')
+        return self
 
 
 class Goal(_Request):

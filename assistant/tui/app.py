@@ -94,7 +94,7 @@ class OperateApp(App[None]):
         self._lines.add(Entry("try", "what can I say", tone="quiet"))
         self._lines.add(Entry("", "open the text editor and type hello", tone="quiet"))
         if self._viewer_link:
-            self._lines.add(Entry("viewer", self._viewer_link))
+            self._lines.add(Entry("viewer", self._viewer_link, link=self._viewer_link))
         if self._session.settings.preview:
             self._lines.add(Entry("preview", "Actions are shown, not done.", tone="question"))
         self._asking.show(self._session.question)

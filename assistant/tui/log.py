@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
@@ -28,6 +29,7 @@ class Entry:
     seconds: float | None = None
     tone: str = "plain"  # a `log--` class of the stylesheet
     id: str = ""  # of its objective
+    link: str | None = None  # wrapped text is no link to a terminal unless it is marked as one
     spaced: bool = False  # from the one before
     rows: list[Strip] = field(default_factory=list, repr=False)
 
@@ -86,7 +88,7 @@ class EventLog(ScrollView, can_focus=False):
         self.refresh()
 
     def _wrap(self, entry: Entry, width: int) -> list[Strip]:
-        style = self.get_component_rich_style(f"log--{entry.tone}")
+        style = self.get_component_rich_style(f"log--{entry.tone}") + Style(link=entry.link)
         quiet = self.get_component_rich_style("log--quiet")
         cells = max(8, width - _LABEL_CELLS - _TIME_CELLS)
         text = entry.text if len(entry.text) <= _KEPT_CHARACTERS else entry.text[:_KEPT_CHARACTERS] + "…"

@@ -87,6 +87,7 @@ def test_a_large_body_is_refused_with_or_without_a_stated_length(server):
         ({"objective": "go", "timeout": float("nan")}, "timeout"),
         ({"objective": "go", "allow": ["all"]}, "allow"),
         ({"objective": "go", "launch": ["a\0"]}, "launch"),
+        ({"objective": "go", "environment": {"KEY": "hunter2"}}, "launch"),
         ({"objective": "go", "secret": {"word": "hunter2"}}, "secret"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
