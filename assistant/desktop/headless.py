@@ -18,7 +18,7 @@ from assistant.core.errors import Unavailable
 from assistant.core.stop import Stop
 from assistant.desktop.linux.launching import ACCESSIBILITY
 
-MARK = "OPERATE_HEADLESS_DESKTOP"
+MARK = "PRIVATE_DESKTOP_OF_OPERATE"  # a name that began with OPERATE_ would be taken for a setting
 START_SECONDS = 60.0
 
 _PACKAGES = {"Xvfb": "xvfb", "openbox": "openbox", "dbus-daemon": "dbus", "dbus-send": "dbus"}

@@ -1,6 +1,7 @@
 """Real Wayland compositors without a monitor, to hand to `Stage(session=...)`."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from assistant.desktop.headless import PrivateSession
 from assistant.desktop.linux.bus import Bus, Refused, Service
+from tests.support.waiting import wait_for
 
 CHECKED = 1 << 4
 
@@ -51,8 +53,11 @@ class GnomeSession(PrivateSession):
         super()._start()
         self.spawn("pipewire", ready=(runtime / "pipewire-0").exists)
         self.spawn("wireplumber", ready=lambda: True)
-        mutter = ("mutter", "--headless", "--wayland", "--no-x11", "--sm-disable", "--virtual-monitor", "1280x800")
+        mutter = ("mutter", "--headless", "--wayland", "--sm-disable", "--virtual-monitor", "1280x800")
         self.spawn(*mutter, ready=lambda: self._has("org.gnome.Mutter.RemoteDesktop"))
+        log = self.folder / "mutter.log"
+        self.environment["DISPLAY"] = wait_for(lambda: re.search(r"public X11 display (:\d+)", log.read_text()))[1]
+        self.environment["XAUTHORITY"] = str(next(runtime.glob(".mutter-Xwaylandauth.*")))
         self.consents = True
         self._ended = threading.Event()
         self._user = threading.Thread(target=self._answer_dialogs, daemon=True)

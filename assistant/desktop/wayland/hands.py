@@ -11,7 +11,7 @@ from assistant.core.actions import Button
 from assistant.core.errors import ActionFailed, Unavailable
 from assistant.core.geometry import Point
 from assistant.core.stop import Stop
-from assistant.core.windows import Window
+from assistant.core.windows import Purpose, Window
 from assistant.desktop.linux import keysyms
 from assistant.desktop.linux.processes import Workload
 
@@ -40,6 +40,12 @@ class Devices(Protocol):
         """Make these keys pressable, or refuse."""
 
 
+def by_code(keysym: int) -> list[list[int]]:
+    """The chords that enter a character by its number, in GTK, browsers and under IBus."""
+    start = [keysyms.NAMED["ctrl"], keysyms.NAMED["shift"], ord("u")]
+    return [start, *([ord(digit)] for digit in f"{ord(keysyms.text(keysym)):x} ")]
+
+
 class WaylandHands:
     def __init__(self, devices: Devices, focused: Callable[[], Window | None]) -> None:
         self._devices = devices
@@ -57,6 +63,8 @@ class WaylandHands:
         return self._pointer
 
     def move(self, point: Point) -> None:
+        # A jump into a menu tells it only that the pointer entered, and it ignores a click until it sees motion.
+        self._devices.move(Point(point.x + 1, point.y))
         self._pointer = self._devices.move(point)
 
     def button(self, button: Button, down: bool) -> None:
@@ -101,7 +109,7 @@ class WaylandHands:
                 self._devices.button(self._buttons.pop(), False)
 
     def _type(self, wanted: Sequence[int], stop: Stop) -> None:
-        window = self._focused() if len(wanted) > BATCH else None
+        window = self._focused()
         workload, started = Workload(window.pid if window else None), time.monotonic()
         for index, chords in enumerate(self._devices.chords(wanted)):
             if index and index % BATCH == 0:
@@ -114,7 +122,9 @@ class WaylandHands:
                     raise ActionFailed("Another window took the keyboard, so only part was typed. Check both windows.")
             # A character of several chords is finished once begun, or its first would be left pending.
             stop.check()
-            for chord in chords:
+            # Chromium on Wayland keeps only 16 bits of a key's character.
+            is_cut = window and window.purpose is Purpose.BROWSER and keysyms.text(wanted[index]) > "\uffff"
+            for chord in by_code(wanted[index]) if is_cut else chords:
                 self._tap(chord, Stop())
 
     def _tap(self, chord: Sequence[int], stop: Stop) -> None:

@@ -11,6 +11,7 @@ from assistant.core.errors import ActionFailed
 from assistant.core.geometry import Point
 from assistant.core.stop import Stop
 from assistant.desktop.linux import keysyms
+from assistant.desktop.wayland.hands import by_code
 from assistant.desktop.wayland.layouts import positions
 from assistant.desktop.wayland.outputs import Outputs
 from assistant.desktop.wayland.portal import REMOTE, Portal
@@ -22,7 +23,6 @@ assert sys.platform == "linux"
 KEYBOARD_SECONDS = 10.0
 
 _KEYBOARD = 2
-_CODE_ENTRY = [keysyms.NAMED["ctrl"], keysyms.NAMED["shift"], ord("u")]
 _LEVELS = 3  # what the compositor reaches: plain, with Shift and with AltGr
 
 
@@ -69,9 +69,7 @@ class RemoteDevices:
             raise ActionFailed("The keyboard layout lacks a key that this needs. Switch to a layout that has it.")
 
     def _by_code(self, keysym: int) -> list[list[int]]:
-        if not self._enters_codes or not keysyms.text(keysym):
-            return [[keysym]]
-        return [_CODE_ENTRY, *([ord(digit)] for digit in f"{ord(keysyms.text(keysym)):x} ")]
+        return by_code(keysym) if self._enters_codes and keysyms.text(keysym) else [[keysym]]
 
     def _follow_keyboard(self) -> None:
         capabilities: list[int] = []

@@ -8,6 +8,7 @@ import socket
 import struct
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from assistant.core.actions import Arrangement
@@ -38,7 +39,7 @@ class Sway:
 
     def windows(self, coordinates: CoordinateMap) -> list[Window]:
         found = list(self._walk(self._ask(4), coordinates, floating=False))
-        return [window for window, _ in sorted(found, key=lambda pair: (not pair[0].visible, -pair[1]))]
+        return _with_dialogs([each for each, _ in sorted(found, key=lambda pair: (not pair[0].visible, -pair[1]))])
 
     def activate(self, window: Window) -> None:
         self._command(f"[con_id={window.id}] focus")
@@ -69,6 +70,7 @@ class Sway:
                 title=title,
                 application=application,
                 box=coordinates.box_to_picture(inner),
+                kind=WindowKind.DIALOG if floating else WindowKind.NORMAL,
                 purpose=purpose,
                 pid=node["pid"],
                 frame=coordinates.box_to_picture(outer.union(inner)),
@@ -117,7 +119,7 @@ class Hyprland:
                 title=client["title"],
                 application=application,
                 box=coordinates.box_to_picture(Box(0, 0, *client["size"]).moved(*client["at"])),
-                kind=WindowKind.NORMAL,
+                kind=WindowKind.DIALOG if client["floating"] else WindowKind.NORMAL,
                 purpose=purpose,
                 pid=client["pid"],
                 focused=client["address"] == active.get("address"),
@@ -125,7 +127,7 @@ class Hyprland:
                 maximized=bool(client["fullscreen"]),
             )
             windows.append(window)
-        return windows
+        return _with_dialogs(windows)
 
     def activate(self, window: Window) -> None:
         self._dispatch(f"focuswindow address:{window.id:#x}")
@@ -145,6 +147,16 @@ class Hyprland:
 
     def _ask(self, command: str) -> str:
         return _exchange(self._path, command.encode()).decode(errors="replace").strip()
+
+
+def _with_dialogs(windows: list[Window]) -> list[Window]:
+    """Neither names a window's parent, but both float dialogs: one that floats over its own program's window is one."""
+    settled = []
+    for index, window in enumerate(windows):
+        behind = (each.id for each in windows[index + 1 :] if each.pid == window.pid and each.visible)
+        parent = next(behind, None) if window.kind is WindowKind.DIALOG else None
+        settled.append(replace(window, kind=WindowKind.DIALOG if parent else WindowKind.NORMAL, parent=parent))
+    return settled
 
 
 def _exchange(path: str, request: bytes, header: struct.Struct | None = None) -> bytes:

@@ -1,10 +1,15 @@
+from contextlib import closing
+
+import numpy as np
 import pytest
 
 from assistant.core.errors import Unavailable
+from assistant.core.geometry import Box
+from assistant.core.screen import Mark
 from assistant.desktop.connect import open_desktop
 from tests.desktop.contract import Contract
 from tests.support.compositors import GnomeSession
-from tests.support.desktops import Stage
+from tests.support.desktops import Stage, wait_for
 from tests.support.editing import MousepadRig, assert_objective_runs
 
 pytestmark = pytest.mark.platforms
@@ -35,6 +40,23 @@ class TestGnome(Contract):
 
 def test_an_objective_runs_to_the_end(rig):
     assert_objective_runs(rig.stage)
+
+
+def test_a_mark_is_on_the_screen_around_its_box(rig):
+    rig.open_editor()
+    rig.desktop.overlay.mark([Mark(Box(300, 200, 400, 240))])
+
+    def outline():
+        rows, columns = np.nonzero((person.grab()[..., :3] == (31, 210, 255)).all(axis=2))
+        return rows.size and (columns.min(), rows.min(), columns.max(), rows.max())
+
+    with closing(open_desktop(rig.stage.environment)) as person:
+        assert wait_for(outline) == (298, 198, 401, 241)
+
+
+def test_xwayland_is_never_taken_for_the_desktop(gnome):
+    with pytest.raises(Unavailable, match="Wayland session"):
+        open_desktop(gnome.environment | {"WAYLAND_DISPLAY": ""})
 
 
 def test_a_refusal_to_share_the_screen_is_one_clear_sentence(gnome, session):

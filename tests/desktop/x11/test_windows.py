@@ -43,6 +43,10 @@ def of_kind(stage, kind):
     return wait_for(lambda: [each for each in stage.desktop.windows() if each.kind is kind and each.visible])[0]
 
 
+def is_blue(pixels):
+    return (pixels[..., :3] == (255, 0, 0)).all()
+
+
 def click(hands, button=Button.LEFT):
     hands.button(button, True)
     hands.button(button, False)
@@ -64,7 +68,7 @@ def test_menus_and_dialogs_are_in_front_of_their_window(stage):
 def test_a_windows_box_is_its_content_and_its_title_is_exact(stage):
     options = ("-T", "Zoë", *ALL_BLUE)
     window = stage.start("xterm", *options, environment={"LC_ALL": "C.UTF-8"})
-    wait_for(lambda: (stage.desktop.grab(window.box)[..., :3] == (255, 0, 0)).all())
+    wait_for(lambda: is_blue(stage.desktop.grab(window.box)))
     assert (stage.desktop.grab()[..., :3] == (255, 0, 0)).all(axis=2).sum() == window.box.area
     assert window.title == "Zoë" and window.frame.top < window.box.top
 
@@ -151,7 +155,7 @@ def test_a_long_selection_is_read_whole(stage):
 
 def test_people_see_the_overlay_and_grabs_do_not(stage):
     window, desktop = stage.start("xterm", *ALL_BLUE), stage.desktop
-    wait_for(lambda: (desktop.grab(window.box)[..., :3] == (255, 0, 0)).all())
+    wait_for(lambda: is_blue(desktop.grab(window.box)))
     box = Box.around(window.box.center, 40)
     area = box.grown(60)
     before = desktop.grab(area)[..., :3]
@@ -176,7 +180,7 @@ def test_two_scaled_monitors_make_one_picture_and_the_pointer_stays_on_them():
         desktop = stage.desktop
         assert desktop.monitors() == (Monitor(Box(800, 0, 1900, 800), 2), Monitor(Box(0, 200, 800, 800), 2))
         window = stage.start("xterm", "-geometry", "20x5+1200+400", *ALL_BLUE)
-        wait_for(lambda: (desktop.grab()[window.box.slices][..., :3] == (255, 0, 0)).all())
+        wait_for(lambda: is_blue(desktop.grab()[window.box.slices]))
         desktop.hands.move(Point(50, 10))
         assert stage.xdotool("getmouselocation").startswith("x:150 y:300")
         assert desktop.hands.pointer() == Point(50, 200)
