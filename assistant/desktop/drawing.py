@@ -36,6 +36,7 @@ def draw_marks(marks: Sequence[Mark], monitors: Sequence[Monitor], font_for: Fon
     """Back to front, and all within the monitors."""
     outlines: list[Sprite] = []
     labels: list[Sprite] = []
+    taken = [mark.box for mark in marks if not mark.cell]
     for mark in marks:
         monitor = max(monitors, key=lambda each: each.box.intersection(mark.box.grown(1)).area)
         zoom = _zoom(monitor)
@@ -43,7 +44,8 @@ def draw_marks(marks: Sequence[Mark], monitors: Sequence[Monitor], font_for: Fon
         if mark.label and monitor.box.intersection(mark.box.grown(1)).area:
             size = min(22 * zoom, max(12 * zoom, mark.box.height / 2)) if mark.cell else 14 * zoom
             image = _label(shorten(printable(mark.label), 60), _Pen(round(size), font_for))
-            labels.append(Sprite(_place(mark, image.size, monitor.box, labels), image))
+            labels.append(Sprite(_place(mark, image.size, monitor.box, taken), image))
+            taken.append(labels[-1].box)
     return outlines + labels
 
 
@@ -94,8 +96,8 @@ def _label(text: str, pen: _Pen) -> Image.Image:
     return image
 
 
-def _place(mark: Mark, size: tuple[int, int], screen: Box, placed: Sequence[Sprite]) -> Box:
-    """Touching its mark, where it hides least of the other labels and of the mark itself."""
+def _place(mark: Mark, size: tuple[int, int], screen: Box, taken: Sequence[Box]) -> Box:
+    """Touching its mark, clear of other marks and labels so that it cannot be taken for theirs."""
     (width, height), box = size, mark.box
     middle = box.center.y - height // 2
     corners = [(box.center.x - width // 2, middle)]
@@ -103,14 +105,21 @@ def _place(mark: Mark, size: tuple[int, int], screen: Box, placed: Sequence[Spri
         corners = [(box.left - width, middle), (box.left, box.top - height), (box.right, middle)]
         corners += [(box.left, box.bottom), (box.left, box.top)]
     reach = box.grown(max(size))
-    near = [sprite.box for sprite in placed if sprite.box.bottom > reach.top and sprite.box.top < reach.bottom]
+    near = [
+        other
+        for other in taken
+        if other.bottom > reach.top and other.top < reach.bottom and other.right > reach.left
+        if other.left < reach.right and other.intersection(box) != box
+    ]
 
     def on_screen(x: int, y: int) -> Box:
         x, y = max(screen.left, min(x, screen.right - width)), max(screen.top, min(y, screen.bottom - height))
         return Box(x, y, x + width, y + height)
 
     def hidden(candidate: Box) -> int:
-        return 10 * sum(candidate.intersection(other).area for other in near) + candidate.intersection(box).area
+        return (
+            10 * sum(candidate.grown(2).intersection(other).area for other in near) + candidate.intersection(box).area
+        )
 
     return min(itertools.starmap(on_screen, corners), key=hidden)
 

@@ -26,7 +26,8 @@ USER_KEYS_SECONDS = 3.0
 
 _MOVES_FOCUS = {keysyms.NAMED["enter"], keysyms.NAMED["tab"]}
 _COMMAND_KEYS = {"primary", "ctrl", "alt", "super"}
-_ROLES = (b"browser", b"pop-up", b"app", b"browser-window")  # of Chromium's, Firefox's and Electron's windows
+_ROLES = (b"browser", b"pop-up", b"app", b"browser-window")
+_ROLE_AND_CLASS = ("WM_WINDOW_ROLE", "WM_CLASS")
 _US_ROWS = {24: b"qwertyuiop", 38: b"asdfghjkl", 52: b"zxcvbnm"}
 _US_LETTERS = {letter: Stroke(code) for first, row in _US_ROWS.items() for code, letter in enumerate(row, first)}
 _BARE = Stroke(0)
@@ -121,15 +122,19 @@ class Keyboard:
     def _shortcut_strokes(self, layout: dict[int, Stroke], keys: Sequence[str]) -> dict[int, Stroke]:
         """Ctrl+1 is not Ctrl+Shift+&, as a French layout would have it, and a Russian one has no S for Ctrl+S."""
         shifted = {digit: Stroke(layout[digit].code) for digit in b"0123456789" if layout.get(digit, _BARE).modifiers}
-        # Browsers and window managers go by where a key is, and miss a borrowed one. Toolkits go by its symbol.
-        if "super" in keys or self._focus_is_browser():
+        # Chromium and window managers go by where a key is, and miss a borrowed one. Toolkits go by its symbol.
+        if "super" in keys or self._focus_is_chromium():
             return _US_LETTERS | layout | shifted
         return {keysym: stroke for keysym, stroke in layout.items() if keysym not in shifted}
 
-    def _focus_is_browser(self) -> bool:
+    def _focus_is_chromium(self) -> bool:
+        """Or Electron. Firefox gives its windows the same role."""
         with self._connection:
-            windows = lineage(self._connection, self._pacer.focus())
-            return any(content(self._connection.ask_property(each, "WM_WINDOW_ROLE")) in _ROLES for each in windows)
+            for window in lineage(self._connection, self._pacer.focus()):
+                role, names = (content(self._connection.ask_property(window, each)) for each in _ROLE_AND_CLASS)
+                if role in _ROLES:
+                    return not names.startswith(b"Navigator")
+        return False
 
     def _await_free_keys(self, keymap: Keymap, stop: Stop) -> int:
         """A modifier under the user's finger would make a shortcut of every key. Gives the layout group."""

@@ -52,7 +52,7 @@ class Panes:
             if sprites:
                 if layer not in self._windows:
                     self._windows[layer] = self._create(MARKS_CLASS if layer == "marks" else STRIP_CLASS)
-                self._paint(self._windows[layer], sprites, display.screen().root_depth)
+                self._paint(self._windows[layer], sprites, display)
             elif layer in self._windows:
                 self._windows.pop(layer).destroy()
             display.sync()
@@ -68,9 +68,9 @@ class Panes:
         window.shape_rectangles(shape.SO.Set, shape.SK.Input, X.Unsorted, 0, 0, [])
         return window
 
-    def _paint(self, window: Any, sprites: Sequence[Sprite], depth: int) -> None:
+    def _paint(self, window: Any, sprites: Sequence[Sprite], display: Any) -> None:
         """As its background, which the server repaints without our help."""
-        whole = bounds(sprites)
+        whole, depth = bounds(sprites), display.screen().root_depth
         pixmap = window.create_pixmap(whole.width, whole.height, depth)
         context = pixmap.create_gc()
         rectangles = []
@@ -83,6 +83,7 @@ class Panes:
                 band = data[row * stride : (row + rows) * stride]
                 size = (box.width, len(band) // stride)
                 pixmap.put_image(context, box.left, box.top + row, *size, X.ZPixmap, depth, 0, band)
+                display.flush()  # python-xlib copies its whole queue for each request in it
         place = self._screens.map().box_to_native(whole)
         window.change_attributes(background_pixmap=pixmap)
         window.configure(x=place.left, y=place.top, width=whole.width, height=whole.height, stack_mode=X.Above)

@@ -97,7 +97,17 @@ class WindowReader:
         # Launchers such as rofi and dmenu take the keyboard without ever having the focus.
         launchers = (each.id for each in windows if each.id in unmanaged and each.purpose is Purpose.LAUNCHER)
         focus = next(launchers, focus)
-        return tuple(replace(each, focused=each.id == focus, own=each.own or each.id in own) for each in windows)
+        # A dialog may give itself another class than its window has.
+        names = {each.id: each.application for each in windows}
+        return tuple(
+            replace(
+                each,
+                application=names.get(each.parent or 0, each.application),
+                focused=each.id == focus,
+                own=each.own or each.id in own,
+            )
+            for each in windows
+        )
 
     def _tops(self, clients: list[int]) -> dict[int, int]:
         """The child of the root that each window lies in: the window manager's frame, or itself."""
