@@ -56,9 +56,11 @@ class Pursuit:
         return self._work(Assignment(result.rest, doubt=result.reason), None, by_code=False)
 
     def _goal(self, text: str, doubt: str) -> Done:
-        if doubt:
+        if doubt and self._commands.understands(text):  # only its target was missing
             return self._work(Assignment(text, doubt=doubt), None, by_code=False)
         by_code, goal = orchestrator.brief(text, self._run, self._thinker, self._tools)
+        if doubt:  # a skill no longer fits, and a verified repair will update it
+            return self._work(Assignment(text, doubt=doubt), goal, by_code=False)
         if clauses.is_long(text) and not is_question(text):
             return self._orchestrate(text, goal)
         return self._work(Assignment(text), goal, by_code)

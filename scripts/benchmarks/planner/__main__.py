@@ -15,6 +15,7 @@ parser.add_argument("--small", action="store_true", help="speed and memory on th
 parser.add_argument("--gpu-layers", default="auto", help="for speed: a number, as in the setting")
 parser.add_argument("--replies", type=int, default=34, help="for each back end and dialect")
 parser.add_argument("--back-end", choices=BACK_ENDS, action="append", help="for replies; all by default")
+parser.add_argument("--dialect", choices=("native", "json"), action="append", help="for replies; both by default")
 options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):
     parser.error(f"there is no part called {min(unknown)}")

@@ -16,6 +16,7 @@ from assistant.planner.view import view_of
 from assistant.session.settings import load_settings
 from tests.support.servers import BACK_ENDS, back_end
 
+DIALECTS = {"native": Native, "json": Listed}
 WORDINGS = ("Click {}.", "Scroll until you can see {}.", 'Use the keyboard to type "héllo" at {}.')
 
 
@@ -28,11 +29,12 @@ def main(options):
     for name in options.back_end or BACK_ENDS:
         with back_end(name) as setting, closing(open_model(setting, load_settings(), lambda _: None, Stop())) as model:
             model.load(Stop())
-            for dialect in (Native(), Listed()):
+            for spoken in options.dialect or DIALECTS:
+                dialect = DIALECTS[spoken]()
                 kinds = Counter(kind(model, dialect, *case) for case in islice(cycle(cases), options.replies))
                 valid = kinds.total() - kinds["invalid"]
                 print(
-                    f"  {name}, {'native' if dialect.points else 'json'}: {valid} of {kinds.total()} {dict(kinds)}",
+                    f"  {name}, {spoken}: {valid} of {kinds.total()} {dict(kinds)}",
                     flush=True,
                 )
 
