@@ -14,6 +14,7 @@ def test_sums_are_read_from_the_calculator(stage, open_assistant, accessibility)
     outcome = succeed(assistant, "Open Calculator and calculate 123 + 456")
     assert (outcome.summary, outcome.verified) == ("The calculator shows 579.", True)
     assert stage.desktop.active_window().purpose is Purpose.CALCULATOR
+    assert succeed(assistant, "what is 1 divided by 3").summary.startswith("The calculator shows 0.333333")
     assert succeed(assistant, "work out twelve times minus 3.5").summary == "The calculator shows -42."
     succeed(assistant, "verify that the display shows -42")
 

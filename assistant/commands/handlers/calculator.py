@@ -69,7 +69,8 @@ def _displayed(screen: Screen) -> list[str]:
     numbers = []
     for element in screen.elements:
         is_high = element.box.center.y < box.top + box.height * (0.33 if element.role is Role.TEXT else 0.6)
-        if element.role is not Role.BUTTON and is_high and box.contains(element.box.center):
+        is_key = element.role is Role.BUTTON and element.box.width < box.width / 2  # a full display looks like a button
+        if not is_key and is_high and box.contains(element.box.center):
             text = re.sub(r"(?<=\d)[,' \u202f](?=\d{3})", "", (element.value or element.text).casefold())
             if number := _NUMBER.fullmatch(text.replace("−", "-").strip()):
                 numbers.append(number[1].rstrip("."))
