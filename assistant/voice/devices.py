@@ -1,72 +1,64 @@
-"""Finding and opening microphones and speakers, through PortAudio."""
+"""Finding and opening microphones and speakers. Each open one is held by a process that runs `portaudio.py`."""
 
 from __future__ import annotations
 
-import ctypes
+import json
 import os
-import platform
 import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
+
+import numpy as np
 
 from assistant.core.errors import Unavailable
 from assistant.core.text import fold
-from assistant.voice.sound import FRAME, RATE, Samples
+from assistant.voice.sound import Samples
 
 Kind: TypeAlias = Literal["input", "output"]
 OnBlock: TypeAlias = Callable[[Samples, int], None]
-"""Is given frames by channels, to read or to fill, and their rate. It runs on PortAudio's thread."""
+"""Is given frames by channels, to read or to fill, and their rate. It runs on the stream's own thread."""
 
 _NOUNS = {"input": "microphone", "output": "speaker"}
-_LATENCY = {"input": 0.064, "output": 0.128}  # the speaker must ride out moments when Python is busy
-_lock = threading.RLock()
-_open: set[Stream] = set()
+_OPENING_SECONDS = 20.0
 
 
 @dataclass(frozen=True, slots=True)
 class _Device:
-    name: str
-    index: int
+    name: str  # empty for the default
     # PortAudio sees PulseAudio and PipeWire as one device. The server's own are reached through it by these.
     server_name: str = ""
     server_index: str = ""
 
 
 def device_names(kind: Kind) -> tuple[str, ...]:
-    with _lock:
-        return tuple(dict.fromkeys(device.name for device in _devices(kind)))
+    return tuple(dict.fromkeys(device.name for device in _devices(kind)))
 
 
 class Stream:
-    """An open device, at a rate and channel count that it accepts."""
+    """An open device. Raises `Unavailable` if there is none by that name."""
 
-    def __init__(self, kind: Kind, wanted: str, on_block: OnBlock, *, disturb: bool = False) -> None:
-        """PortAudio sees a new device only by closing all streams. Without `disturb`, it waits until none is open."""
+    def __init__(self, kind: Kind, wanted: str, on_block: OnBlock) -> None:
         self._kind = kind
-        with _lock:
-            try:
-                self._start(wanted, on_block)
-            except Unavailable:
-                if _open and not disturb:
-                    raise
-                _look_again()
-                self._start(wanted, on_block)
-            _open.add(self)
-
-    @property
-    def name(self) -> str:
-        return self._device.name
+        self._device = device = _choose(kind, wanted) if wanted else _Device("")
+        route = {"PULSE_SOURCE" if kind == "input" else "PULSE_SINK": device.server_name} if device.server_name else {}
+        self._process, form = _start([kind, "pulse" if route else device.name], route)
+        if not form:
+            raise _missing(kind, wanted)
+        self.name: str = device.name or form["name"]
+        self.rate: int = form["rate"]
+        shape = form["frames"], form["channels"]
+        self._thread = threading.Thread(target=self._pump, args=(shape, on_block), name=_NOUNS[kind], daemon=True)
+        self._thread.start()
 
     @property
     def running(self) -> bool:
-        with _lock:
-            return self in _open and bool(self._stream.active)
+        return self._thread.is_alive()
 
     def moved(self) -> bool:
         """Whether the sound server has lost the named device, and so put another in its place."""
@@ -74,36 +66,39 @@ class Stream:
         return bool(index) and all(line.split()[:1] != [index] for line in _pactl(self._kind, "short").splitlines())
 
     def close(self) -> None:
-        with _lock:
-            if self in _open:
-                _open.remove(self)
-                self._stream.close()
+        self._process.kill()
+        self._thread.join()
 
-    def _start(self, wanted: str, on_block: OnBlock) -> None:
-        portaudio = _portaudio()
-        self._device = device = _choose(self._kind, wanted)
-        facts = portaudio.query_devices(device.index)
-        own_rate, most = round(facts["default_samplerate"]), facts[f"max_{self._kind}_channels"]
-        forms = [(RATE, 1)] * (self._kind == "input") + [(own_rate, 1), (own_rate, min(2, most)), (own_rate, most)]
-        opener = portaudio.InputStream if self._kind == "input" else portaudio.OutputStream
-        for rate, channels in dict.fromkeys(forms):
-            with suppress(portaudio.PortAudioError), _routed(self._kind, device.server_name):
-                self.rate = rate
-                self._stream = opener(
-                    device=device.index,
-                    samplerate=rate,
-                    channels=channels,
-                    blocksize=rate * FRAME // RATE,
-                    latency=_LATENCY[self._kind],
-                    callback=lambda block, *_, rate=rate: on_block(block, rate),
-                )
-                try:
-                    self._stream.start()
-                except portaudio.PortAudioError:
-                    self._stream.close()
+    def _pump(self, shape: tuple[int, int], on_block: OnBlock) -> None:
+        with suppress(OSError), self._process as process:
+            assert process.stdin and process.stdout
+            size = shape[0] * shape[1] * 4 if self._kind == "input" else 1
+            while len(received := process.stdout.read(size)) == size:
+                if self._kind == "input":
+                    on_block(np.frombuffer(received, np.float32).reshape(shape), self.rate)
                 else:
-                    return
-        raise _missing(self._kind, wanted)
+                    on_block(block := np.zeros(shape, np.float32), self.rate)
+                    process.stdin.write(block.tobytes())
+                    process.stdin.flush()
+
+
+def _start(arguments: list[str], variables: dict[str, str]) -> tuple[subprocess.Popen[bytes], dict[str, Any]]:
+    """The process and its first line. Unless that tells of an open device, the process has ended."""
+    argv = [sys.executable, "-P", str(Path(__file__).with_name("portaudio.py")), *arguments]
+    pipe = subprocess.PIPE
+    process = subprocess.Popen(argv, env=os.environ | variables, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    assert process.stdout
+    deadline = threading.Timer(_OPENING_SECONDS, process.kill)
+    deadline.daemon = True
+    deadline.start()
+    form: dict[str, Any] = json.loads(next((line for line in process.stdout if line.startswith(b"{")), b"{}"))
+    deadline.cancel()
+    if "rate" not in form:
+        with process:
+            process.kill()
+    if form.get("library") is False:
+        raise Unavailable("No microphone or speaker can be used without PortAudio. Install it (Debian: libportaudio2).")
+    return process, form
 
 
 def _missing(kind: Kind, wanted: str) -> Unavailable:
@@ -112,12 +107,6 @@ def _missing(kind: Kind, wanted: str) -> Unavailable:
 
 
 def _choose(kind: Kind, wanted: str) -> _Device:
-    portaudio = _portaudio()
-    if not wanted:
-        with suppress(portaudio.PortAudioError, ValueError):
-            facts = portaudio.query_devices(kind=kind)
-            return _Device(facts["name"], facts["index"])
-        raise _missing(kind, wanted)
     found = [device for device in _devices(kind) if fold(wanted) in fold(f"{device.name} {device.server_name}")]
     if not found:
         raise _missing(kind, wanted)
@@ -126,16 +115,13 @@ def _choose(kind: Kind, wanted: str) -> _Device:
 
 
 def _devices(kind: Kind) -> list[_Device]:
-    listed = (facts for facts in _portaudio().query_devices() if facts[f"max_{kind}_channels"])
-    direct = [_Device(facts["name"], facts["index"]) for facts in listed]
-    gateway = next((device for device in direct if device.name == "pulse"), None)
+    direct = [_Device(name) for name in _start([kind], {})[1].get("names", ())]
     served = []
-    for block in _pactl(kind).split("\n\n") if gateway else ():
+    for block in _pactl(kind).split("\n\n") if _Device("pulse") in direct else ():
         head, _, body = block.partition("\n")
         fields = dict(line.strip().partition(": ")[::2] for line in body.splitlines())
-        if gateway and "Name" in fields:
-            name = fields["Name"]
-            served.append(_Device(fields.get("Description", name), gateway.index, name, head.rpartition("#")[2]))
+        if name := fields.get("Name"):
+            served.append(_Device(fields.get("Description", name), name, head.rpartition("#")[2]))
     return served + direct
 
 
@@ -143,54 +129,6 @@ def _pactl(kind: Kind, *options: str) -> str:
     if program := shutil.which("pactl"):
         argv = [program, "list", *options, "sources" if kind == "input" else "sinks"]
         with suppress(subprocess.TimeoutExpired):
-            listing = subprocess.run(
-                argv, env=os.environ | {"LC_ALL": "C"}, capture_output=True, timeout=5, check=False
-            )
-            return listing.stdout.decode(errors="replace")
+            done = subprocess.run(argv, env=os.environ | {"LC_ALL": "C"}, capture_output=True, timeout=5, check=False)
+            return done.stdout.decode(errors="replace")
     return ""
-
-
-@contextmanager
-def _routed(kind: Kind, server_name: str) -> Iterator[None]:
-    """Only for the moment of opening: programs that the assistant starts must not inherit the choice."""
-    variable = "PULSE_SOURCE" if kind == "input" else "PULSE_SINK"
-    before = os.environ.get(variable)
-    if server_name:
-        os.environ[variable] = server_name
-    try:
-        yield
-    finally:
-        if before is None:
-            os.environ.pop(variable, None)
-        else:
-            os.environ[variable] = before
-
-
-def _look_again() -> None:
-    for stream in tuple(_open):
-        stream.close()
-    # sounddevice's own way to do this redirects standard error for a while, and the TUI draws there.
-    library = _portaudio()._lib
-    library.Pa_Terminate()
-    library.Pa_Initialize()
-
-
-@cache
-def _portaudio() -> Any:
-    _silence_c_libraries()
-    try:
-        import sounddevice
-    except Exception as error:  # OSError without the library, PortAudioError when it cannot start
-        raise Unavailable(
-            "No microphone or speaker can be used, as PortAudio did not load. Install it (Debian: libportaudio2)."
-        ) from error
-    return sounddevice
-
-
-def _silence_c_libraries() -> None:
-    """ALSA and PortAudio print over the TUI at each underrun. They use C's `stderr`, which Python's is not."""
-    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.fopen.restype = ctypes.c_void_p
-        if nowhere := libc.fopen(os.fsencode(os.devnull), b"we"):
-            ctypes.c_void_p.in_dll(libc, "stderr").value = nowhere

@@ -58,7 +58,7 @@ def hints_for(text: str, expected: Expectations, phonetics: Phonetics) -> str:
     words = ", ".join(dict.fromkeys(word for found in near for _, word in found))
     rest = split_wake_word(text, expected.wake_word)[1]
     chain = len(_clause_starts(rest)) > 1 and len(rest.split()) > 5 and rest.lower().startswith(tuple(expected.verbs))
-    return " ".join(filter(None, (chain and _CHAIN_HINT, words and f"{words}.")))
+    return " ".join(filter(None, (_CHAIN_HINT if chain else "", words and f"{words}.")))
 
 
 def with_usual_endings(text: str) -> str:

@@ -70,7 +70,7 @@ class Microphone:
 
     def _captured(self, block: Samples, rate: int) -> None:
         if self._thread:
-            mono = block[:, 0].copy() if block.shape[1] == 1 else block.mean(axis=1)
+            mono = block[:, 0] if block.shape[1] == 1 else block.mean(axis=1)
             self._batch.append(_Block(mono, rate, time.monotonic()))
             if len(self._batch) >= _IDLE_FRAMES or not self._detector.idle or self._canceller.active:
                 batch, self._batch = self._batch, []
@@ -131,7 +131,7 @@ class Microphone:
                     log.warning("The microphone is gone")
                     self._emit(Notice("The microphone is gone. I will listen again when it is back.", problem=True))
                 told = True
-                self._closed.wait(1.0)
+                self._closed.wait(_CHECK_SECONDS)
             else:
                 self._canceller = EchoCanceller()
                 self._emit(Listening(self._stream.name))

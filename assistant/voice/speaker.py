@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,6 +17,7 @@ OnPlayed = Callable[[Samples, int, str], None]
 """Is given each block that goes out, its rate, and the words being said around it."""
 
 _LINGER_SECONDS = 15.0  # an open stream starts at once, and keeps the delay of its echo the same
+_DRAIN_SECONDS = 0.2  # of silence after a sound, so that it has left the buffers when `play` returns
 _DUCKED = 0.25
 _WORDS_AROUND = 4
 
@@ -40,7 +42,7 @@ class Speaker:
         self._stream: Stream | None = None
         self._playing: _Playing | None = None
         self._closing: asyncio.TimerHandle | None = None
-        self._worked = False
+        self._lock = threading.RLock()  # a cancelled `play` may still be opening the stream
 
     async def play(self, sound: Sound) -> None:
         """Raises `Unavailable` when there is no speaker. The next call looks for one again."""
@@ -50,7 +52,7 @@ class Speaker:
         try:
             stream = await asyncio.to_thread(self._open)
             finished = asyncio.Event()
-            samples = join([resample(sound.samples, sound.rate, stream.rate), silence(0.05, stream.rate)])
+            samples = join([resample(sound.samples, sound.rate, stream.rate), silence(_DRAIN_SECONDS, stream.rate)])
             playing = _Playing(samples, sound.words.split(), lambda: loop.call_soon_threadsafe(finished.set))
             self._playing = playing
             while not finished.is_set():
@@ -69,22 +71,19 @@ class Speaker:
         await asyncio.to_thread(self._close)
 
     def _open(self) -> Stream:
-        if self._stream and self._stream.running and not self._stream.moved():
+        with self._lock:
+            if not self._stream or not self._stream.running or self._stream.moved():
+                self._close()
+                self._stream = Stream("output", self._device, self._fill)
             return self._stream
-        self._close()
-        # One that has worked before may have been plugged in again, which is worth a moment of the microphone.
-        disturb, self._worked = self._worked, False
-        self._stream = Stream("output", self._device, self._fill, disturb=disturb)
-        self._worked = True
-        return self._stream
 
     def _close(self) -> None:
-        stream, self._stream = self._stream, None
-        if stream:
-            stream.close()
+        with self._lock:
+            stream, self._stream = self._stream, None
+            if stream:
+                stream.close()
 
     def _fill(self, block: Samples, rate: int) -> None:
-        block.fill(0)
         words = ""
         if playing := self._playing:
             part = playing.samples[playing.position : playing.position + len(block)]

@@ -13,7 +13,8 @@ from tests.support.audio import with_noise
 
 def measure(options):
     spoken = spread(commands(), options.size)
-    with scene() as (stage, audio, _):
+    with scene() as (stage, audio, page):
+        page.evaluate("notes.focus(); notes.setSelectionRange(99, 99)")
         asyncio.run(_say_all(stage, audio, spoken, options.snr))
 
 

@@ -22,14 +22,16 @@ PAGE = (
     + "".join(f"<p><label><input type=checkbox> {name}</label>" for name in BOXES)
     + "".join(f"<p><label>{name} <input></label>" for name in FIELDS)
     + f"<p><label>Colour <select>{''.join(f'<option>{name}' for name in COLOURS)}</select></label>"
+    + "<p><textarea id=notes aria-label=Notes>one two three four five</textarea>"
     + "<script>seen = []; for (const kind of ['mousedown', 'keydown', 'wheel']) addEventListener(kind, "
     "event => seen.push([Date.now() / 1000, event.key || event.target.textContent]), true)</script>"
 )
 
 _WORDINGS = """
-click Save; click Cancel; click Apply; click Refresh; click Export; click Import; click Preview; click Print; click Help;
-click Settings; click Continue; click Sign in; click Add contact; click Archive; click Duplicate; click Rename;
-click Invoices; click Calendar; click Next page; click Dashboard; click Zoom to fit; click Attachments; click Save As;
+click Save; click Cancel; click Apply; click Refresh; click Export; click Import; click Preview; click Print;
+click Help; click Settings; click Continue; click Sign in; click Add contact; click Archive; click Duplicate;
+click Rename; click Invoices; click Calendar; click Next page; click Dashboard; click Zoom to fit;
+click Attachments; click Save As;
 click the Cancel button; click on Settings; please click Refresh; can you click Preview; press the Apply button;
 double click Invoices; right click Calendar; double click on Dashboard; middle click Help; hover over Export;
 hover over Attachments; drag Invoices to Archive; move the mouse left a bit; move the mouse down; check Remember me;

@@ -13,6 +13,10 @@ from tests.support.operating import Operate
 SECONDS = 30
 
 
+def _cpu_seconds(processes):
+    return sum(sum(process.cpu_times()[:4]) for process in processes)
+
+
 def measure(options):
     with scene() as (stage, audio, _), ExitStack() as stack:
         running = Operate(stage.environment, stage.scratch, stack).start("--voice", **audio.environment)
@@ -22,9 +26,10 @@ def measure(options):
             running.next("finished")
         audio.play(silence(25))  # until it has finished speaking, and has closed the speaker
         process = psutil.Process(running.process.pid)
+        family = (process, *process.children(recursive=True))
         room = with_noise(typing(SECONDS) / 20, 0)
-        started, before = time.monotonic(), sum(process.cpu_times()[:4])
+        started, before = time.monotonic(), _cpu_seconds(family)
         audio.play(room)
-        share = (sum(process.cpu_times()[:4]) - before) / (time.monotonic() - started)
-        memory = sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
+        share = (_cpu_seconds(family) - before) / (time.monotonic() - started)
+        memory = sum(each.memory_info().rss for each in family)
         print(f"{share:.1%} of a core over {SECONDS} s of faint noise; {memory / 1e6:.0f} MB resident")
