@@ -7,17 +7,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
-from assistant.core.actions import Click
+from assistant.core.actions import Click, Type
 from assistant.core.screen import Element, Role, State
 from assistant.core.targets import Target
 from assistant.core.text import fold
 from assistant.skills.describing import Shown, picture
-from assistant.skills.layout import columns, is_pager, lead, month_heading, without_numbers
+from assistant.skills.layout import READABLE, columns, figure_of, is_pager, lead, month_heading, without_numbers
 from assistant.skills.quantities import DATE, EXTREMES, dates, position
 from assistant.skills.sentences import SEEKING
 from assistant.skills.skill import Kind, Seen, SkillStep, aimed, target_of
-from assistant.skills.slots import Draft, Part
-from assistant.skills.templates import escape, names_in
+from assistant.skills.slots import Draft, Part, bounded
+from assistant.skills.templates import escape, fill_text, names_in
 
 
 def calendar_days(draft: Draft, shown: list[Shown]) -> list[Shown]:
@@ -29,6 +29,7 @@ def calendar_days(draft: Draft, shown: list[Shown]) -> list[Shown]:
 
 
 def generalize(draft: Draft, shown: list[Shown]) -> list[SkillStep]:
+    shown = [_copied(draft, each) for each in shown]
     for part in draft.phrases():
         if draft.is_free(part) and (place := position(part.text)):
             shown = _position(draft, shown, part, place)
@@ -37,6 +38,22 @@ def generalize(draft: Draft, shown: list[Shown]) -> list[SkillStep]:
     if any(word.word in SEEKING and not word.quote for word in draft.sentence.words):
         shown = _search(draft, shown)
     return [each.step for each in shown]
+
+
+def _copied(draft: Draft, shown: Shown) -> Shown:
+    """Typed text that is not from the objective may have been read off the screen."""
+    step, action = shown.step, shown.step.action
+    if not (isinstance(action, Type) and shown.screen) or names_in(action.text) or len(action.text.strip()) < 2:
+        return shown
+    text = fill_text(action.text, {}).strip()
+    readable = [each for each in shown.screen.elements if each.role in READABLE and State.EDITABLE not in each.states]
+    for label in readable:
+        said = [part for part in draft.occurrences(label.text.rstrip(": ")) if draft.is_free(part)]
+        if said and (figure := figure_of(label, readable)) and figure.text == text:
+            name = draft.claim(said[0], Kind.NAME, "label")
+            return replace(shown, step=replace(step, action=replace(action, text=""), reads=f"{{{name}}}"))
+    copied = any(re.search(bounded(text), each.text) for each in readable)
+    return replace(shown, step=replace(step, copied=copied))
 
 
 def _replacing(shown: Sequence[Shown], index: int, step: SkillStep, leads_up: Callable[[Element], bool]) -> list[Shown]:

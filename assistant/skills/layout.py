@@ -12,6 +12,7 @@ from assistant.core.text import fold
 from assistant.skills.quantities import MONTH, month_number
 
 CONTROLS = frozenset(Role) - {Role.TEXT, Role.HEADING}
+READABLE = (Role.TEXT, Role.CELL, Role.HEADING)
 _FORWARD = re.compile(r"(go to )?next( page| month)?( ?[>›»→])?|[>›→]")
 _BACKWARD = re.compile(r"([<‹«←] ?)?(go to )?prev(ious)?( page| month)?|[<‹←]")
 _MONTH_HEADING = re.compile(rf"({MONTH})\.?,? (\d{{4}})", re.IGNORECASE)
@@ -48,6 +49,17 @@ def echoes(objective: str, element: Element, elements: Iterable[Element]) -> boo
         len(each.text.split()) > 1 and fold(each.text) in sentence and gap(each.box, element.box) <= 4
         for each in pieces
     )
+
+
+def figure_of(label: Element, elements: Iterable[Element]) -> Element | None:
+    """What stands next to the right of a label, as in a table of names and values."""
+    row = (
+        each
+        for each in elements
+        if each.box.top <= label.box.center.y < each.box.bottom and each.window == label.window
+    )
+    right = (each for each in row if each.box.left >= label.box.right - 2 and each.text and each.role in READABLE)
+    return min(right, key=lambda each: each.box.left, default=None)
 
 
 def columns(elements: Iterable[Element], role: Role) -> list[list[Element]]:

@@ -15,7 +15,7 @@ from assistant.core.screen import Element, Role, Screen, State
 from assistant.core.targets import Place, Spot, Target
 from assistant.core.text import fold
 from assistant.sight.protocol import Depth
-from assistant.skills.layout import columns, gap, month_heading, turners, without_numbers
+from assistant.skills.layout import READABLE, columns, echoes, figure_of, gap, month_heading, turners, without_numbers
 from assistant.skills.quantities import EXTREMES, Measure, dates, position
 from assistant.skills.skill import SkillStep, aimed, target_of
 
@@ -117,6 +117,19 @@ def _amounts(offers: Sequence[Element], elements: Sequence[Element], measure: Me
         if each.box.center.y in span and (amount := measure(each.text)) is not None
     )
     return [amount for _, amount in figures] if len(figures) == len(offers) else None
+
+
+def reading(run: Run, label: str) -> str:
+    """What stands beside the label."""
+
+    def figure(screen: Screen) -> str | None:
+        readable = [each for each in _everything(run, screen) if each.role in READABLE]
+        labels = (each for each in readable if fold(each.text.rstrip(": ")) == fold(label))
+        real = (each for each in labels if not echoes(run.objective.text, each, readable))
+        figures = {found.text for each in real if (found := figure_of(each, readable))}
+        return figures.pop() if len(figures) == 1 else None
+
+    return _wait(run, figure, f'I cannot see one value beside "{label}".')[1]
 
 
 def day(run: Run, written: str) -> Action:

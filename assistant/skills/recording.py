@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import math
 import queue
 import threading
 import time
@@ -26,6 +27,7 @@ from assistant.sight.protocol import Depth, Sight
 log = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 0.05
+_QUIET_SECONDS = 0.3
 _DOUBLE_CLICK_SECONDS = 0.4
 _DRAG_PIXELS = 10
 _AROUND = 20
@@ -60,7 +62,7 @@ class Recording:
         self._held: set[str] = set()
         self._typing: _Typing | None = None
         self._press: tuple[_Input, Screen, Element] | None = None
-        self._clicked_at = 0.0
+        self._clicked_at = self._quiet_from = 0.0
         self._broken = False
         self._screen = self._look()
         self._watching = ExitStack()
@@ -70,6 +72,8 @@ class Recording:
 
     def take(self, stop: Stop) -> list[Step] | None:
         """The steps since the last call; None if some input could not be followed."""
+        # Input reaches us from the window system a little after the application.
+        stop.poll(lambda: time.monotonic() - self._quiet_from > _QUIET_SECONDS, timeout=10)
         self._inputs.put(caught_up := threading.Event())
         stop.poll(lambda: caught_up.is_set() or not self._thread.is_alive(), timeout=120)
         steps, self._steps = self._steps, []
@@ -81,11 +85,16 @@ class Recording:
         self._thread.join()
 
     def _note(self, event: UserInput) -> None:
-        if not isinstance(event, MoveInput):
+        if isinstance(event, MoveInput):
+            return
+        now, self._quiet_from = time.monotonic(), math.inf
+        try:
             pixels = self._desktop.grab() if isinstance(event, ButtonInput) else None
-            self._inputs.put(
-                _Input(event, time.monotonic(), self._desktop.windows(), self._desktop.active_window(), pixels)
-            )
+            windows = self._desktop.windows()
+            active = next((each for each in windows if each.focused), None)
+            self._inputs.put(_Input(event, now, windows, active, pixels))
+        finally:
+            self._quiet_from = time.monotonic()
 
     def _work(self) -> None:
         with suppress(Stopped):

@@ -9,6 +9,7 @@ from assistant.control.privacy import SECRET_LABEL
 from assistant.control.protocol import Run
 from assistant.core.actions import Action, Check, Click, FileAction, Launch, RunCode, SaveAs, SwitchTo, Type
 from assistant.core.actions import WindowAction as AnyWindowAction
+from assistant.core.conditions import TextShown
 from assistant.core.errors import ActionFailed, NotFound
 from assistant.core.objectives import Done, Step, Tier
 from assistant.core.screen import Role
@@ -75,7 +76,8 @@ class Replay:
         plan = plans[chosen]
         self.choice, step = plan.choice, plan.steps[index].step
         self._plans = [plan, *(other for other in plans if other is not plan and _goes_along(other, plan, index))]
-        self._guard_password(action)
+        if isinstance(action, Type) and not run.settings.preview:
+            action = self._typing(step, action)
         result = run.do(action, Tier.PLANNER if step.model_wrote else Tier.SKILL)
         if not run.settings.preview:
             self._check_effect(step, result, last=index + 1 == len(plan.steps))
@@ -118,8 +120,14 @@ class Replay:
         run.do(SwitchTo(wanted.application), Tier.SKILL)
         return plans
 
-    def _guard_password(self, action: Action) -> None:
-        if isinstance(action, Type) and action.secret and not action.into and not self._run.settings.preview:
+    def _typing(self, step: SkillStep, action: Type) -> Type:
+        if step.reads:
+            return replace(action, text=picking.reading(self._run, step.reads))
+        if step.copied and not self._run.holds(TextShown(action.text.strip())):
+            self._run.confirm(
+                f'"{shorten(action.text, 40)}" was on the screen last time and is not now. Type it anyway?'
+            )
+        if action.secret and not action.into:
 
             def hides_it() -> bool:
                 focus = self._run.sight.focus()
@@ -128,6 +136,7 @@ class Replay:
 
             if not self._run.stop.poll(hides_it, self._run.settings.control.check_seconds):
                 raise ActionFailed("The cursor is not in a password field, so I did not type the password.")
+        return action
 
     def _check_effect(self, step: SkillStep, result: Step, last: bool) -> None:
         run = self._run

@@ -60,6 +60,8 @@ class SkillStep:
     items: Literal["all", "leading", "last"] = "all"
     pick: str = ""  # which of several alike: a template that gives a position or an extreme
     date: str = ""  # a template: the step picks this day in a calendar
+    reads: str = ""  # a label: what stands to the right of it is typed, in place of the action's text
+    copied: bool = False  # the text stood on the screen, so it may not be a constant
     seeks: bool = False  # the target may be behind a tab, a closed section or another page
     opener: bytes = field(default=b"", repr=False)  # a picture of the mark before a label that can be opened
     model_wrote: bool = False  # a command that the planner made up: `--yes` covers it no more now than it did then

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from assistant.skills.library import Library
     from assistant.skills.skill import Skill
 
+_FRESH_SECONDS = 0.5
 _REMEMBERED = 20  # objectives; their steps hold whole screens
 
 
@@ -51,6 +53,7 @@ class Skills:
         self._lesson: Lesson | None = None
         self._recent: deque[tuple[list[Step], Mapping[str, str]]] = deque(maxlen=_REMEMBERED)
         self._uses: dict[str, _Use] = {}
+        self._last: tuple[str, float, list[Choice]] = ("", 0.0, [])
         self._told: set[str] = set()
         self._lock = threading.Lock()
 
@@ -79,7 +82,6 @@ class Skills:
         return tuple(dict.fromkeys(value for each in self._choices(text) for value in each.typed if value in text))
 
     def attempt(self, run: Run, text: str) -> Done | Handover:
-        self._tell_problems(run)
         if parsed := self._about_skills(text):
             return self._obey(run, parsed)
         # A test must do the same on every machine, whatever the planner happened to do there.
@@ -116,6 +118,8 @@ class Skills:
                 self._learn(run, use)
         except OperateError as error:
             run.emit(Notice(str(error), problem=True))
+        finally:
+            self._last = ("", 0.0, [])
 
     def interrupt(self) -> None:
         """A stop ends a recording. A spoken lesson goes on, since the stop was for one of its steps."""
@@ -144,7 +148,11 @@ class Skills:
             return []
         from assistant.skills.choosing import choices
 
-        found = choices(self.library, text)
+        # One objective is asked about several times on its way here, and each answer looks at every file.
+        asked, when, found = self._last
+        if asked != text or time.monotonic() - when > _FRESH_SECONDS:
+            found = choices(self.library, text)
+            self._last = (text, time.monotonic(), found)
         yielding = [each for each in found if self._lesson or not each.sure or each.is_a_stretch or each.is_untried]
         return (
             [each for each in found if each not in yielding] if yielding and self._commands.understands(text) else found

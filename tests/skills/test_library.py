@@ -33,8 +33,8 @@ def test_a_file_of_the_first_release_opens_and_means_the_same(library):
     assert steps[4].action == SetChecked(Target("Di"), checked=False)
     assert (steps[5].date, steps[6].pick) == ("2028-01-02", "dearest")
     assert steps[7].action == Type("12", Target("Code"), replace=True, secret=True)
-    assert steps[16].action == SaveAs(Path("bookings/café.txt"))
-    assert steps[17].action.text == "{booked}\n"
+    assert steps[17].action == SaveAs(Path("bookings/café.txt"))
+    assert steps[18].action.text == "{booked}\n"
     assert steps[-1].action == Check(FileExists(Path("log.txt"), "booked"), 2.0)
     assert parse_skill(skill_text(choice.skill).encode(), FIRST_RELEASE) == choice.skill
 

@@ -219,6 +219,20 @@ def test_a_skill_that_says_find_looks_in_closed_sections(assistant, page, show):
     assert page.evaluate("did") == ["Ulysses"]
 
 
+def test_text_that_was_read_off_the_screen_is_read_again_or_asked_about(assistant, page, show):
+    def ledger(ana, bo):
+        return f"<table><tr><td>Ana<td>{ana}<tr><td>Bo<td>{bo}</table>" + bill()
+
+    show(ledger("20.50", "31"))
+    teach(assistant, "carry over the balance of Ana", "type 20.50 into Amount", "click Prepare")
+    show(ledger("20.50", "31"))
+    teach(assistant, "carry over the top balance", "type 31 into Amount", "click Prepare")
+    show(ledger("44", "7.25"))
+    assistant.run("carry over the balance of Bo")
+    assert assistant.run("carry over the top balance").status == "declined"
+    assert page.evaluate("did") == [["", "7.25"]]
+
+
 def middle(page, selector):
     x, y = page.evaluate(
         f"(b => [b.x + b.width / 2, b.y + b.height / 2])(document.querySelector('{selector}').getBoundingClientRect())"
