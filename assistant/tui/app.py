@@ -7,6 +7,7 @@ from collections.abc import AsyncIterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import work
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -98,9 +99,9 @@ class OperateApp(App[None]):
         if self._session.settings.preview:
             self._lines.add(Entry("preview", "Actions are shown, not done.", tone="question"))
         self._asking.show(self._session.question)
-        self.run_worker(self._follow)
-        self.run_worker(self._recall)
-        self.run_worker(self._list_skills, group="skills")
+        self._follow()
+        self._recall()
+        self._list_skills()
 
     def on_goal_box_entered(self, entered: GoalBox.Entered) -> None:
         self._lines.anchor()
@@ -146,6 +147,7 @@ class OperateApp(App[None]):
     def _complain(self, text: str) -> None:
         self._lines.add(Entry("problem", text, tone="bad"))
 
+    @work
     async def _follow(self) -> None:
         asked: list[events.Event] = []  # a question moves from its box to the log when it is answered
         async for event in self._stream:
@@ -191,13 +193,15 @@ class OperateApp(App[None]):
                 self._panels.show_queue(self._queue, self._active)
                 self._downloads.display = False
                 self._status.show_action("")
-                self.run_worker(self._list_skills, group="skills", exclusive=True)
+                self._list_skills()
 
+    @work
     async def _recall(self) -> None:
         with suppress(OperateError):  # the session says so when it cannot record
             runs = await self._session.history.runs(_RECALLED_RUNS)
             self._goal.earlier = {run.id: run.objective for run in reversed(runs)} | self._goal.earlier
 
+    @work(group="skills", exclusive=True)
     async def _list_skills(self) -> None:
         from assistant.skills.library import Library
 
