@@ -126,6 +126,18 @@ def test_ocr_takes_over_from_an_application_that_hangs_and_a_stop_ends_the_wait(
         wait_for(lambda: find(eyes, "Document").element.source is Source.ACCESSIBILITY)
 
 
+def test_a_control_that_a_scrolling_box_cuts_off_is_scrolled_to_before_it_is_clicked(stage, eyes):
+    rows = "".join(f"<div><button id=r{n} style='height: 40px'>Row {n}</button></div>" for n in range(9))
+    page = stage.browse(f"<div style='height: 88px; overflow: auto' onclick='hit = event.target.id'>{rows}</div>")
+    assert not find(eyes, "row 1").hidden
+    cut = find(eyes, "row 2")
+    assert cut.hidden and eyes.scroll_into_view(cut.element)
+    element = wait_for(lambda: eyes.refresh(cut.element))
+    eyes.settle(None, Stop())
+    click(stage, element)
+    wait_for(lambda: page.evaluate("window.hit") == "r2")
+
+
 def test_a_page_that_floods_its_tree_is_still_seen(stage):
     stage.browse("<h3>Ledger</h3>" + "<a href=#>x</a> <b>y</b> " * 12000)
     with closing(Eyes(stage.desktop, load_settings().sight)) as eyes:

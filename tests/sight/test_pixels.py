@@ -31,10 +31,10 @@ def by_ocr(scene, **settings):
     return Eyes(scene, load_settings().sight.model_copy(update={"accessibility": False, **settings}))
 
 
-def drawn(texts, size=14, ground="white", ink="black", image=None):
+def drawn(texts, size=14, ground="white", ink="black", image=None, font="DejaVuSans.ttf"):
     image = image or Image.new("RGB", (900, 400), ground)
     for place, text in texts.items():
-        ImageDraw.Draw(image).text(place, text, ink, ImageFont.truetype("DejaVuSans.ttf", size))
+        ImageDraw.Draw(image).text(place, text, ink, ImageFont.truetype(font, size))
     file = io.BytesIO()
     image.save(file, "png")
     return open_picture(file, "drawn")
@@ -56,6 +56,12 @@ def test_closely_set_lines_are_read_at_any_size_and_in_any_theme(size, ground, i
     assert texts(by_ocr(Still(pixels))) == LINES
 
 
+@pytest.mark.parametrize("size", [12, 20, 34, 48])
+@pytest.mark.parametrize("number", ["-42", "-7", "0.5"])
+def test_a_number_keeps_its_sign_and_point_in_bold_type(size, number):
+    assert texts(by_ocr(Still(drawn({(40, 40): number}, size, font="DejaVuSans-Bold.ttf")))) == [number]
+
+
 def test_text_on_a_photograph_is_read():
     noise = cv2.GaussianBlur(np.random.default_rng(1).normal(70, 90, (400, 900, 3)), (0, 0), 1.2)
     pixels = drawn(
@@ -67,6 +73,16 @@ def test_text_on_a_photograph_is_read():
 def test_a_menu_bar_is_a_line_for_each_menu():
     pixels = drawn({(10, 10): "File", (50, 10): "Edit", (92, 10): "Save As", (162, 10): "Help"})
     assert texts(by_ocr(Still(pixels))) == ["File", "Edit", "Save As", "Help"]
+
+
+def test_fixed_width_letters_that_were_read_before_need_no_network(monkeypatch):
+    known = ["the quick brown fox jumps over", "over the fox jumps quick brown", "brown jumps the over quick fox"]
+    scene = Still(drawn({(20, 20 + 30 * row): line for row, line in enumerate(known)}, 15, font="DejaVuSansMono.ttf"))
+    eyes = by_ocr(scene)
+    assert texts(eyes) == known
+    monkeypatch.delattr(reader, "recognise")
+    scene.pixels = drawn({(20, 20): "their work is over the summer"}, 15, font="DejaVuSansMono.ttf")
+    assert texts(eyes) == ["their work is over the summer"]
 
 
 def test_only_new_text_reaches_the_network(monkeypatch):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from text_to_num import alpha2digit
@@ -34,7 +35,7 @@ _SIGNS = {
     "ok": "okay",
 }
 # Vowels are kept, unlike in Soundex or Metaphone: "file" must not sound like "fill", nor "paste" like "post".
-_RESPELLINGS = (
+_RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"^(?:wr|rh)", "r"),
     (r"^[kg]n", "n"),
     (r"^wh", "w"),
@@ -59,7 +60,7 @@ _RESPELLINGS = (
 def sound_of(word: str) -> str:
     """Equal for most English words that sound the same, and for British and American spellings."""
     for pattern, replacement in _RESPELLINGS:
-        word = re.sub(pattern, replacement, word)  # type: ignore[call-overload]
+        word = re.sub(pattern, replacement, word)
     return word
 
 

@@ -21,6 +21,7 @@ from assistant.sight.protocol import Hidden
 _OPENERS = (Role.MENU, Role.MENU_ITEM, Role.DROPDOWN)
 _CONTAINERS = (Role.ITEM, Role.CELL, Role.HEADING, Role.TEXT)
 _THINNEST = 3
+_FITS = 120  # anything lower than this can be scrolled wholly into view
 _BY_MARKUP = 0.9  # the confidence of a name that was made from a class or a file's name
 
 
@@ -48,7 +49,7 @@ class Handle:
 
 @dataclass(frozen=True, slots=True)
 class _Context:
-    clip: Box
+    clips: tuple[Box, ...]  # its window, and what scrolls round it
     window: int
     groups: tuple[str, ...] = ()
     scrollers: tuple[Ref, ...] = ()
@@ -62,13 +63,13 @@ class Flattening:
         self.hidden: list[Hidden] = []
         self._frame, self._popups = Frame.of(top, window), popups
         for number, child in enumerate(top.node.children):
-            self._add(child, (number,), _Context(window.frame or window.box, window.id))
+            self._add(child, (number,), _Context((window.frame or window.box,), window.id))
 
     def _add(self, node: Node, path: tuple[int, ...], context: _Context) -> None:
         box = self._frame.placement.place(node.box)
         role = _role(node, context)
         if node.showing and context.openers and (popup := self._popup_holding(box)):
-            context = replace(context, clip=popup.box, window=popup.id, scrollers=())
+            context = replace(context, clips=(popup.box,), window=popup.id, scrollers=())
         if node.kind == Kind.DIALOG and node.showing:
             self.shown = [element for element in self.shown if not box.contains(element.box.center)]
         if role and (element := self._element(node, role, box, path, context)):
@@ -77,7 +78,7 @@ class Flattening:
             openers = (*context.openers, element) if opens else context.openers
             context = replace(context, holder=element, openers=openers, scrollers=() if opens else context.scrollers)
         if node.scrolls and box.area:
-            context = replace(context, clip=context.clip.intersection(box), scrollers=(*context.scrollers, node.ref))
+            context = replace(context, clips=(*context.clips, box), scrollers=(*context.scrollers, node.ref))
         if groups := _groups(node):
             context = replace(context, groups=context.groups + groups)
         for number, child in enumerate(node.children):
@@ -115,8 +116,7 @@ class Flattening:
         )
 
     def _file(self, node: Node, element: Element, context: _Context) -> Element:
-        visible = element.box.intersection(context.clip)
-        if node.showing and min(visible.width, visible.height) >= _THINNEST:
+        if node.showing and (visible := part_in_view(element, context.clips)):
             element = replace(element, box=visible)
             self.shown.append(element)
         elif element.text or element.role not in _CONTAINERS:
@@ -127,6 +127,17 @@ class Flattening:
         return next(
             (popup for popup in self._popups if 0 < box.area == popup.box.grown(2).intersection(box).area), None
         )
+
+
+def part_in_view(element: Element, clips: Sequence[Box]) -> Box | None:
+    """None if so little shows that it should be scrolled to before it is clicked."""
+    in_page, box = "page" in element.groups, element.box
+    for number, clip in enumerate(clips):
+        # Which boxes of a page clip is a guess. The browser would not call showing what one of them hid wholly.
+        if not in_page or number == 0 or box.intersection(clip).area:
+            box = box.intersection(clip)
+    cut_off = in_page and box.height < element.box.height / 2 and element.box.height < _FITS
+    return None if cut_off or min(box.width, box.height) < _THINNEST else box
 
 
 def _role(node: Node, context: _Context) -> Role | None:

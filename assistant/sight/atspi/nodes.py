@@ -48,7 +48,8 @@ class Node:
         if self.kind in SCROLLING:
             return True
         if self.kind in (Kind.SECTION, Kind.LIST):
-            return sum(child.bits & (Is.VISIBLE | Is.SHOWING) == Is.VISIBLE for child in self.children) >= 2
+            below = (inner for child in self.children for inner in (child, *child.children))
+            return any(inner.bits & (Is.VISIBLE | Is.SHOWING) == Is.VISIBLE for inner in below)
         return self.role is None and any(
             inner.kind == Kind.SCROLL_BAR for child in self.children for inner in (child, *child.children[:1])
         )

@@ -41,9 +41,9 @@ def _misfit(reported: Box, scale: float, true: Box) -> float:
     """An exact fit wins. Otherwise the report may take in a shadow, which is about as wide as it is high."""
     wider, taller = reported.width * scale - true.width, reported.height * scale - true.height
     if max(abs(wider), abs(taller)) <= 1 + scale:
-        return 0.5 + abs(wider) / 10
-    if scale.is_integer() and wider == taller and 0 < wider <= 2 * _DECORATION * scale:
-        return 0.4
+        return abs(wider) / 20 + (0 if (scale * 4).is_integer() else 0.5)
+    if scale.is_integer() and wider == taller and 0 < wider <= min(2 * _DECORATION * scale, true.height * 0.45):
+        return 0.45
     unusual = 0 if scale.is_integer() else 15 if (scale * 4).is_integer() else 40
     unexplained = sum(max(-extra, extra - 2 * _DECORATION * scale, 0) for extra in (wider, taller))
     return 1 + unusual + unexplained + abs(wider - taller) + abs(wider) / 20

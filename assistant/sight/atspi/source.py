@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import TypeVar
 
 from assistant.core.errors import Unavailable
@@ -21,7 +20,7 @@ from assistant.sight.accessibility import READ_SECONDS
 from assistant.sight.atspi.applications import Applications, Top
 from assistant.sight.atspi.bus import REGISTRY, Bus, Ref
 from assistant.sight.atspi.details import WINDOW, Details
-from assistant.sight.atspi.flattening import Flattening, Frame, Handle
+from assistant.sight.atspi.flattening import Flattening, Frame, Handle, part_in_view
 from assistant.sight.atspi.nodes import Node
 from assistant.sight.atspi.placement import Placement
 from assistant.sight.atspi.tree import Walk, find_focused
@@ -35,6 +34,7 @@ _RETRY_SECONDS = 5.0  # before a bus that was not there is tried again
 _HIDDEN_SECONDS = 3.0
 _LONGEST_FOCUSED_TEXT = 1_000_000
 _SCROLL_ANYWHERE = 6
+_EVERYWHERE = Box(0, 0, 2**30, 2**30)  # a menu may reach beyond its window
 _REUSED = (
     Role.BUTTON,
     Role.LINK,
@@ -122,9 +122,10 @@ class AtSpi:
                 return None
             # An open menu's items count from the window whose menu it is, and close if that moves.
             placement = Placement.fitting(top, window) if window.id == frame.window else frame.placement
-            box = placement.place(reduce(Box.intersection, scrollers, node.box))
+            fresh = replace(element, box=placement.place(node.box), value=node.value)
+            box = part_in_view(fresh, [_EVERYWHERE, *map(placement.place, scrollers)])
             states = states_of(node.kind, node.bits) | (element.states & {State.EDITABLE})
-            return replace(element, box=box, states=states, value=node.value) if box.area else None
+            return replace(fresh, box=box, states=states) if box else None
 
         return self._ask(ask, window)
 

@@ -60,19 +60,20 @@ def _is_border(own: Grey) -> bool:
         return False
     top, bottom = (np.count_nonzero(band.any(axis=0)) / width for band in (own[:2], own[-2:]))
     if width >= 1.5 * height:
-        return max(top, bottom) > 0.7 or inside < (0.04 if height < 30 else 0.1)
+        return bool(max(top, bottom) > 0.7 or inside < (0.04 if height < 30 else 0.1))
     left, right = (np.count_nonzero(band.any(axis=1)) / height for band in (own[:, :2], own[:, -2:]))
     # A bold O is as hollow as a small button, but not as square: in its corners, or in its proportions.
     reach = max(2, min(height, width) // 8)
     corners = own[:reach, :reach], own[:reach, -reach:], own[-reach:, :reach], own[-reach:, -reach:]
-    return min(top, bottom, left, right) > 0.66 and (width >= 0.9 * height or all(map(np.any, corners)))
+    return bool(min(top, bottom, left, right) > 0.66) and (width >= 0.9 * height or all(map(np.any, corners)))
 
 
 def _beside_rules(own: Grey, across: Grey, down: Grey, x: int, y: int) -> list[Span]:
     """What is left of an outline without its straight lines. Along those, unlike in a word, nothing changes."""
-    rules = np.zeros_like(own)
+    rules: Grey = np.zeros_like(own)
     for along, shape in ((across, (1, _RULE)), (down, (_RULE, 1))):
-        rules |= cv2.morphologyEx(own & (along <= _CONTRAST), cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        even: Grey = own * (along <= _CONTRAST)
+        rules = cv2.bitwise_or(rules, cv2.morphologyEx(even, cv2.MORPH_OPEN, np.ones(shape, np.uint8)))
     rest = own - rules
     if cv2.countNonZero(rest) < 40:
         return []

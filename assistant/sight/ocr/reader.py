@@ -8,7 +8,7 @@ from bisect import bisect
 from collections import OrderedDict
 from collections.abc import Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Generic, TypeAlias, TypeVar
 
@@ -164,6 +164,8 @@ def _read_run(grey: Grey, row: Row, run: range) -> list[Letters]:
     marks = [letter.confidence for letter in letters if letter.text != " " and left + letter.x < chunks[-1].right]
     if stretch < natural * 0.8 and marks and min(marks) < _SURE and max(marks) > 0.9:
         letters = recognise(strip, natural)
+    if len(letters) > 1 and letters[0].text == "." and letters[1].text.isdigit() and _begins_in_mid_air(strip):
+        letters[0] = replace(letters[0], text="-")  # a short minus passes for a point
     cuts = [(before.right + after.left) / 2 for before, after in pairwise((*chunks, *following))]
     shares: list[list[Letter]] = [[] for _ in range(len(cuts) + 1)]
     index = 0
@@ -175,6 +177,11 @@ def _read_run(grey: Grey, row: Row, run: range) -> list[Letters]:
         tuple(Letter(letter.text, left + letter.x - chunk.left, letter.confidence) for letter in share)
         for chunk, share in zip(chunks, shares, strict=False)
     ]
+
+
+def _begins_in_mid_air(strip: Grey) -> bool:
+    rows, columns = np.nonzero(strip < 128)
+    return bool(rows.size and rows[columns <= columns.min() + 1].max() <= rows.max() - max(2, np.ptp(rows) / 5))
 
 
 def _stroke_pitch(strip: Grey) -> float:

@@ -72,7 +72,8 @@ def _gather(glyphs: list[Span]) -> list[list[Span]]:
             inside = gap < 2 and height < tall and (len(row.glyphs) > 1 or tall <= 48)
             alike = inside or (height <= 2.4 * tall and tall <= 2.6 * height)
             comma = height < tall / 2 and gap < tall / 3 and shared >= height / 4 and len(row.glyphs) > 1
-            if comma or (alike and gap <= 1.25 * max(tall, height) and shared >= 0.5 * min(tall, height)):
+            sign = gap < height / 3 and shared == tall < height / 2 and row.right - row.glyphs[0][0] < 0.8 * height
+            if comma or sign or (alike and gap <= 1.25 * max(tall, height) and shared >= 0.5 * min(tall, height)):
                 row.top, row.right, row.bottom = min(row.top, top), max(row.right, right), max(row.bottom, bottom)
                 break
         else:
