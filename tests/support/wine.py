@@ -15,13 +15,6 @@ from tests.support.models import _made
 ROOT = Path(__file__).parents[2]
 # Rust asks this library for random bytes, and Wine before 8.13 lacks it.
 RANDOM_BYTES = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
-# Wine then manages its windows itself, as Windows would, rather than leave them to the window manager.
-OWN_DESKTOP = r"""REGEDIT4
-[HKEY_CURRENT_USER\Software\Wine\Explorer]
-"Desktop"="Default"
-[HKEY_CURRENT_USER\Software\Wine\Explorer\Desktops]
-"Default"="1280x800"
-"""
 
 
 def windows_python():
@@ -60,14 +53,8 @@ class Wine:
             }
             self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
             parts.callback(subprocess.run, ["wineserver", "--kill"], env=self.environment, check=False)
-            (self.prefix / "desktop.reg").write_text(OWN_DESKTOP)
-            for step in (
-                ["wine", "regedit", "/S", self.prefix / "desktop.reg"],
-                ["wineserver", "--wait"],
-                # Wine's services start here and stay, so that they hold no pipe of a later command.
-                ["wineserver", "--persistent"],
-                ["wineboot", "--restart"],
-            ):
+            # Wine's services start here and stay, so that they hold no pipe of a later command.
+            for step in (["wineserver", "--persistent"], ["wineboot", "--init"]):
                 quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
                 subprocess.run(confine(step), env=self.environment, check=True, **quiet)
             self._parts = parts.pop_all()

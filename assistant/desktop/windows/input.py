@@ -114,7 +114,7 @@ class WindowsInput:
             yield
 
     def _mouse_input(self, message: int, data: Any) -> UserInput | None:
-        what = _BUTTON_MESSAGES.get(message) or (data.pt.x, data.pt.y)
+        what = (data.pt.x, data.pt.y) if message == win32con.WM_MOUSEMOVE else _BUTTON_MESSAGES.get(message)
         if data.flags & _INJECTED and self._was_expected(what):
             return None
         point = self._to_picture(data.pt.x, data.pt.y)

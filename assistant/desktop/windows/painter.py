@@ -79,7 +79,7 @@ def _bitmap(image: Image) -> int:
     keyed.paste(image, mask=image)
     screen = win32gui.GetDC(0)
     canvas = win32gui.CreateCompatibleDC(screen)
-    bitmap = int(win32gui.CreateCompatibleBitmap(screen, *image.size).Detach())
+    bitmap: int = win32gui.CreateCompatibleBitmap(screen, *image.size).Detach()  # type: ignore[attr-defined]
     win32gui.SelectObject(canvas, bitmap)
     ImageWin.Dib(keyed).expose(ImageWin.HDC(canvas))
     win32gui.DeleteDC(canvas)
@@ -94,7 +94,7 @@ def _set_picture(window: int, bitmap: int) -> None:
 
 
 def _window() -> int:
-    window = win32gui.CreateWindowEx(
+    window: int = win32gui.CreateWindowEx(
         _STYLE, "STATIC", "Operate", win32con.WS_POPUP | win32con.SS_BITMAP, 0, 0, 1, 1, 0, 0, 0, None
     )
     win32gui.SetLayeredWindowAttributes(window, win32api.RGB(*_CLEAR), 255, win32con.LWA_COLORKEY)
