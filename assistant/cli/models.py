@@ -55,27 +55,18 @@ def list_models(ctx: typer.Context, as_json: Json = False, settings: SettingsFil
 @app.command()
 def pull(ctx: typer.Context, names: Names, settings: SettingsFile = None) -> None:
     """Download models now. An interrupted download goes on where it ended."""
-    from rich.console import Console
-    from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+    from contextlib import closing
 
     from assistant.catalog.catalog import Catalog
+    from assistant.cli.printer import Printer
     from assistant.core.errors import Stopped
-    from assistant.core.events import Downloading, Event
     from assistant.core.stop import Stop
 
-    columns = ("{task.description}", BarColumn(), DownloadColumn(), TimeRemainingColumn())
-    progress = Progress(*columns, console=Console(stderr=True), transient=True)
-    task = progress.add_task("", total=None)
-
-    def show(event: Event) -> None:
-        if isinstance(event, Downloading):
-            progress.update(task, description=event.model, completed=event.done, total=event.total or None)
-
-    catalog, stop = Catalog(settings_from(ctx).folders, show), Stop()
+    printer, stop = Printer(), Stop()
+    catalog = Catalog(settings_from(ctx).folders, printer)
     for entry in [catalog.entry(name) for name in names]:
         try:
-            with progress:
-                progress.reset(task, description=entry.name)
+            with closing(printer):
                 folder = catalog.fetch(entry, stop)
         except KeyboardInterrupt:
             stop.set()

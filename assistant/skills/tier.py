@@ -252,7 +252,9 @@ class Skills:
         kept, (way,) = self.library.keep(skill), skill.ways
         steps = f"{len(way.steps)} step{'s' * (len(way.steps) > 1)}"
         summary = f'Kept "{skill.name}"{" as a further way" * (len(kept.ways) > 1)}, with {steps}.'
-        if way.examples:
+        if self._commands.is_fixed(skill.name):
+            summary += f' Those words are a built-in command, so say "run the skill {skill.name}".'
+        elif way.examples:
             summary += f" It takes other values too: {way.objective}."
         if way.unsaid_secrets:
             summary += f" I will ask for its {' and '.join(way.unsaid_secrets)} each time."
