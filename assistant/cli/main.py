@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -57,8 +59,13 @@ def operate(
     if (prompt is not None) + (audio is not None) + voice + (ctx.invoked_subcommand is not None) > 1:
         raise UsageError("Give only one of --prompt, --audio, --voice and a subcommand.")
     if ctx.invoked_subcommand is None:
+        # Collecting among objects that will live to the end is a tenth of a cold start, and again of the exit.
+        gc.disable()
         from assistant.cli.objective import Request, serve_user
 
+        gc.freeze()
+        gc.enable()
+        atexit.register(gc.freeze)
         raise typer.Exit(serve_user(settings_from(ctx), Request(prompt, audio, voice, as_json, headless, yes, viewer)))
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 from assistant.control.act import Context
-from assistant.control.finding.finder import Finder
 from assistant.core.actions import Button
 from assistant.core.errors import ActionFailed, NotFound, ScreenChanged
 from assistant.core.geometry import Box, Point
@@ -22,6 +21,8 @@ _CORNER = 3  # the pointer is kept out of the corner that stops the assistant
 
 
 def find(context: Context, target: Target) -> tuple[Match, ...]:
+    from assistant.control.finding.finder import Finder
+
     return Finder(context.sight, context.lookout.look).find(target, context.stop)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import assert_never
 
-from assistant.control import aiming, checking, filing, forms, keyboard, opening, pointing, running, saving, windowing
+from assistant.control import aiming, filing, forms, keyboard, opening, pointing, running, saving, windowing
 from assistant.control.act import Act, Context, Effect, Previewed
 from assistant.control.consent import Ask, Consent
 from assistant.control.lookout import Lookout, Traces
@@ -95,6 +95,8 @@ class Execution:
         return match if self.settings.preview else aiming.reach(self._context, target, match)
 
     def holds(self, condition: Condition, timeout: float = 0.0) -> bool:
+        from assistant.control import checking
+
         return checking.holds(self._context, condition, timeout)
 
     def path(self, path: Path) -> Path:
@@ -238,6 +240,8 @@ def _perform(act: Act, action: a.Action) -> Effect:
         case a.UseTool():
             return running.use_tool(act, action)
         case a.Check():
+            from assistant.control import checking
+
             return checking.check(act, action)
         case _:
             assert_never(action)

@@ -86,9 +86,15 @@ def _open_dialog(context: Context, window: Window) -> Window:
         chord = ("primary", "s") if window.purpose is Purpose.BROWSER else ("primary", "shift", "s")
         context.lookout.before_input()
         context.desktop.hands.press(chord, context.stop)
-    dialogs = context.stop.poll(
-        lambda: [each for each in opened() if each.title], context.settings.control.check_seconds * 3
-    )
+
+    def shown() -> list[Window]:
+        return [each for each in opened() if each.title]
+
+    seconds = context.settings.control.check_seconds
+    no_shortcut = not known and window.purpose is not Purpose.BROWSER and not context.stop.poll(shown, seconds)
+    if no_shortcut and _click_if_shown(context, Target("File")):
+        _click_if_shown(context, Target("Save As"))
+    dialogs = context.stop.poll(shown, seconds * 3)
     if not dialogs:
         raise ActionFailed(
             f'"{shorten(window.title, 40)}" opened no Save As dialog. Open it from its menu, then repeat.'
@@ -96,6 +102,16 @@ def _open_dialog(context: Context, window: Window) -> Window:
     context.lookout.activate(dialogs[0])
     context.lookout.after_input()
     return dialogs[0]
+
+
+def _click_if_shown(context: Context, target: Target) -> bool:
+    found = context.stop.poll(
+        lambda: [each for each in find(context, target) if each.exact], context.settings.control.check_seconds
+    )
+    if not found or len(found) > 1:
+        return False
+    click_at(context, reach(context, target, found[0]).element.box.center)
+    return True
 
 
 def _enter_name(context: Context, path: Path) -> None:

@@ -4,7 +4,8 @@ import time
 
 import pytest
 
-from assistant.core.objectives import Objective, Origin
+from assistant.core.objectives import Origin
+from tests.support.commanding import hear
 from tests.support.desktops import wait_for
 
 SHOP = """<body style="font: 18px sans-serif; margin: 30px">
@@ -15,10 +16,7 @@ SHOP = """<body style="font: 18px sans-serif; margin: 30px">
 
 
 def overheard(assistant, text):
-    async def submit():
-        return await assistant.session.submit(Objective(text, Origin.OVERHEARD, spoken=True))
-
-    return assistant._call(submit()).result()
+    return hear(assistant, text, Origin.OVERHEARD)
 
 
 def test_from_an_open_microphone_risky_things_are_asked_about_and_harmless_ones_done(stage, assistant, user):

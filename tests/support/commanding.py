@@ -5,9 +5,9 @@ import asyncio
 from assistant.core.objectives import Objective, Origin, Status
 
 
-def hear(assistant, text):
+def hear(assistant, text, origin=Origin.ADDRESSED):
     async def submit():
-        return await session.submit(Objective(text, Origin.ADDRESSED, spoken=True))
+        return await session.submit(Objective(text, origin, spoken=True))
 
     session = assistant.session
     return asyncio.run_coroutine_threadsafe(submit(), assistant._loop).result()
