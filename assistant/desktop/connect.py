@@ -26,7 +26,7 @@ def open_desktop(environment: Mapping[str, str] | None = None) -> Desktop:
 
 
 def _open_linux(environment: dict[str, str]) -> Desktop:
-    if environment.get("WAYLAND_DISPLAY") and not _names_an_x_server(environment):
+    if sys.platform == "linux" and environment.get("WAYLAND_DISPLAY") and not _names_an_x_server(environment):
         from assistant.desktop.wayland.desktop import WaylandDesktop
 
         return WaylandDesktop(environment)

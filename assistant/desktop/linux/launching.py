@@ -13,6 +13,7 @@ from assistant.core.errors import ActionFailed
 ACCESSIBILITY = {
     "ACCESSIBILITY_ENABLED": "1",  # Chromium and Electron
     "GNOME_ACCESSIBILITY": "1",  # Firefox
+    "GTK_MODULES": "gail:atk-bridge",  # GTK 2
     "QT_ACCESSIBILITY": "1",
     "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
 }
@@ -31,10 +32,11 @@ def with_accessibility(argv: Sequence[str]) -> list[str]:
 def start(argv: Sequence[str], environment: Mapping[str, str], folder: str = "") -> int:
     """Gives the process id, which is also that of the session that all its children are in."""
     kept = {name: value for name, value in environment.items() if name not in _WITHHELD}
+    modules = filter(None, f"{kept.get('GTK_MODULES', '')}:{ACCESSIBILITY['GTK_MODULES']}".split(":"))
     try:
         process = subprocess.Popen(
             with_accessibility(argv),
-            env=kept | ACCESSIBILITY,
+            env=kept | ACCESSIBILITY | {"GTK_MODULES": ":".join(dict.fromkeys(modules))},
             cwd=next((path for path in (folder, environment.get("HOME", "")) if os.path.isdir(path)), None),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

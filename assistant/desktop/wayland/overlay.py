@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import sys
+
+assert sys.platform == "linux"
+
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property

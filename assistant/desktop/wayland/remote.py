@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import sys
+
+assert sys.platform == "linux"
+
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -17,8 +20,6 @@ from assistant.desktop.wayland.outputs import Outputs
 from assistant.desktop.wayland.portal import REMOTE, Portal
 from assistant.desktop.wayland.screencast import stream_of
 from assistant.desktop.wayland.wire import Wire
-
-assert sys.platform == "linux"
 
 KEYBOARD_SECONDS = 10.0
 

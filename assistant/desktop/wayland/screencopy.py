@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import sys
+
+assert sys.platform == "linux"
+
+import os
 
 from assistant.core.errors import Unavailable
 from assistant.core.windows import Pixels
 from assistant.desktop.wayland.outputs import Head
 from assistant.desktop.wayland.wire import Wire
-
-assert sys.platform == "linux"
 
 SCREENCOPY = "zwlr_screencopy_manager_v1"
 

@@ -148,8 +148,8 @@ def _parse_map(data: bytes) -> Keymap:
         *kinds, groups, width, count = struct.unpack_from("=6BH", data, at)
         symbols = struct.unpack_from(f"={count}I", data, at + 8)
         keys[code] = [
-            _Group(*types[kinds[group]], symbols[group * width : (group + 1) * width])
-            for group in range(groups & 0x0F if any(symbols) else 0)
+            _Group(types[kind][0], types[kind][1], symbols[group * width : (group + 1) * width])
+            for group, kind in enumerate(kinds[: groups & 0x0F if any(symbols) else 0])
         ]
         at += 8 + 4 * count
     return Keymap(keys, dict(struct.iter_unpack("=BB", data[at : at + 2 * modifier_count])))
