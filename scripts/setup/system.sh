@@ -8,7 +8,7 @@ unset PYTHONDONTWRITEBYTECODE  # or each start would compile the checkout anew
 run_packages=(libportaudio2 libasound2-plugins libxkbcommon0 at-spi2-core fontconfig xdg-utils libglib2.0-bin bubblewrap)
 headless_packages=(xvfb xauth dbus openbox mousepad galculator xterm fonts-dejavu-core)
 test_packages=(
-    "${headless_packages[@]}" dbus-x11 pcmanfm chromium pulseaudio pulseaudio-utils xinput
+    "${headless_packages[@]}" dbus-x11 libatk-adaptor libgail-common pcmanfm chromium pulseaudio pulseaudio-utils xinput
     x11-xkb-utils x11-utils x11-xserver-utils fonts-noto-cjk fonts-noto-color-emoji adwaita-icon-theme librsvg2-common
     shared-mime-info desktop-file-utils iproute2 espeak-ng sox featherpad xfce4-terminal rofi i3lock
     strace tmux git curl xdotool xclip

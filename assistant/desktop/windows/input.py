@@ -49,8 +49,9 @@ _BUTTON_MESSAGES = {
 class WindowsInput:
     def __init__(self, to_picture: Callable[[int, int], Point]) -> None:
         self._to_picture = to_picture
-        # pyautogui cannot mark its events as ours, so the hook strikes them off this list as they come by.
-        self._echoes: deque[tuple[object, float]] = deque(maxlen=64)
+        # pyautogui cannot mark its events as ours, so the hook knows them by these lists.
+        self._places: deque[tuple[float, float]] = deque(maxlen=16)
+        self._echoes: deque[tuple[tuple[Button, bool], float]] = deque(maxlen=16)
 
     def position(self) -> tuple[float, float]:
         try:
@@ -60,15 +61,15 @@ class WindowsInput:
 
     def move(self, x: int, y: int, dragging: Button | None) -> None:
         pointer = pointer_library()
-        self._expect((x, y))
+        self._places.append((x, y))
         pointer.moveTo(x, y)
 
     def button(self, button: Button, down: bool) -> None:
         pointer = pointer_library()
         if down:
             _require_reachable(win32gui.WindowFromPoint(win32api.GetCursorPos()))
-        self._expect((button, down))
-        self._expect(self.position())  # it first moves the pointer to where it is
+        self._echoes.append(((button, down), time.monotonic() + _ECHO_SECONDS))
+        self._places.append(self.position())  # it first moves the pointer to where it is
         (pointer.mouseDown if down else pointer.mouseUp)(button=_POINTER_BUTTONS[button])
 
     def wheel(self, dx: int, dy: int) -> None:
@@ -114,8 +115,9 @@ class WindowsInput:
             yield
 
     def _mouse_input(self, message: int, data: Any) -> UserInput | None:
-        what = (data.pt.x, data.pt.y) if message == win32con.WM_MOUSEMOVE else _BUTTON_MESSAGES.get(message)
-        if data.flags & _INJECTED and self._was_expected(what):
+        if message == win32con.WM_MOUSEMOVE and (data.pt.x, data.pt.y) in self._places:
+            return None
+        if data.flags & _INJECTED and self._is_echo(_BUTTON_MESSAGES.get(message)):
             return None
         point = self._to_picture(data.pt.x, data.pt.y)
         notches = round(struct.unpack("<hh", struct.pack("<I", data.mouseData))[1] / win32con.WHEEL_DELTA)
@@ -127,12 +129,9 @@ class WindowsInput:
             return WheelInput(point, notches, 0)
         return MoveInput(point) if message == win32con.WM_MOUSEMOVE else None
 
-    def _expect(self, what: object) -> None:
-        self._echoes.append((what, time.monotonic() + _ECHO_SECONDS))
-
-    def _was_expected(self, what: object) -> bool:
+    def _is_echo(self, press: tuple[Button, bool] | None) -> bool:
         for echo in self._echoes.copy():
-            if echo[0] == what and echo[1] > time.monotonic():
+            if echo[0] == press and echo[1] > time.monotonic():
                 self._echoes.remove(echo)
                 return True
         return False
