@@ -62,6 +62,11 @@ def test_a_number_keeps_its_sign_and_point_in_bold_type(size, number):
     assert texts(by_ocr(Still(drawn({(40, 40): number}, size, font="DejaVuSans-Bold.ttf")))) == [number]
 
 
+def test_the_signs_of_a_keypad_are_read():
+    signs = ["7", "0", "+", "-", "/", "="]
+    assert texts(by_ocr(Still(drawn({(20 + 60 * n, 40): sign for n, sign in enumerate(signs)}, 15)))) == signs
+
+
 def test_text_on_a_photograph_is_read():
     noise = cv2.GaussianBlur(np.random.default_rng(1).normal(70, 90, (400, 900, 3)), (0, 0), 1.2)
     pixels = drawn(

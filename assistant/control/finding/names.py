@@ -69,10 +69,12 @@ def _bare(text: str) -> str:
 
 def _fit(name: str, text: str, read: bool) -> Fit | None:
     wanted, held = tokens(name), tokens(text)
-    if _bare(name) == _bare(text) or (wanted and _spelling(wanted) == _spelling(held)):
+    if _bare(name) == _bare(text):
         return Fit(0.98)
-    if not wanted or not held:
-        return None
+    if not wanted or not held or not any(map(str.isalnum, name)):
+        return None  # "+" is not "+/-"
+    if _spelling(wanted) == _spelling(held):
+        return Fit(0.98)
     trimmed = tokens(_TRIMMINGS.sub("", _bare(text)))
     if _spelling(wanted) == _spelling(trimmed):
         return Fit(0.94)

@@ -22,6 +22,7 @@ from assistant.sight.ocr.ink import Grey, find_ink
 from assistant.sight.ocr.lines import Line, lines_of
 from assistant.sight.ocr.models import HEIGHT, Letter, detect, recognise
 from assistant.sight.ocr.rows import Row, find_rows
+from assistant.sight.ocr.signs import read_sign
 from assistant.sight.ocr.typecase import Typecase, sorts_of
 from assistant.sight.runtime import THREADS
 
@@ -155,15 +156,8 @@ def _read_run(grey: Grey, row: Row, run: range) -> list[Letters]:
     following = row.chunks[run.stop : run.stop + 1]
     right = min(following[0].right, following[0].left + row.box.height) if following else chunks[-1].right
     strip, left = _strip(grey, Box(chunks[0].left, row.box.top, right, row.box.bottom))
-    # Time goes by width, and the network reads narrow type well, so a line is stretched less across than upwards.
-    natural = HEIGHT / len(strip)
-    # A label is given more room than prose: it costs little, and is what gets clicked.
-    prose = row.box.width > 14 * row.box.height
-    stretch = min(natural, max(natural / 3, (_PROSE_WIDTH if prose else _LABEL_WIDTH) / _stroke_pitch(strip)))
-    letters = recognise(strip, stretch)
-    marks = [letter.confidence for letter in letters if letter.text != " " and left + letter.x < chunks[-1].right]
-    if stretch < natural * 0.8 and marks and min(marks) < _SURE and max(marks) > 0.9:
-        letters = recognise(strip, natural)
+    alone = len(row.chunks) == 1 and row.box.width <= 1.6 * row.box.height + 4
+    letters = read_sign(strip) if alone else _read_text(strip, row, chunks[-1].right - left)
     if len(letters) > 1 and letters[0].text == "." and letters[1].text.isdigit() and _begins_in_mid_air(strip):
         letters[0] = replace(letters[0], text="-")  # a short minus passes for a point
     cuts = [(before.right + after.left) / 2 for before, after in pairwise((*chunks, *following))]
@@ -177,6 +171,17 @@ def _read_run(grey: Grey, row: Row, run: range) -> list[Letters]:
         tuple(Letter(letter.text, left + letter.x - chunk.left, letter.confidence) for letter in share)
         for chunk, share in zip(chunks, shares, strict=False)
     ]
+
+
+def _read_text(strip: Grey, row: Row, end: int) -> list[Letter]:
+    """Time goes by width, and the network reads narrow type well, so a line is stretched less across than upwards."""
+    natural = HEIGHT / len(strip)
+    prose = row.box.width > 14 * row.box.height  # a label is given more room: it costs little, and gets clicked
+    stretch = min(natural, max(natural / 3, (_PROSE_WIDTH if prose else _LABEL_WIDTH) / _stroke_pitch(strip)))
+    letters = recognise(strip, stretch)
+    marks = [letter.confidence for letter in letters if letter.text != " " and letter.x < end]
+    doubtful = stretch < natural * 0.8 and marks and min(marks) < _SURE and max(marks) > 0.9
+    return recognise(strip, natural) if doubtful else letters
 
 
 def _begins_in_mid_air(strip: Grey) -> bool:

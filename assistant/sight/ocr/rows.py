@@ -92,9 +92,10 @@ def _split_stacked(group: list[Span], ink: Ink) -> list[list[Span]]:
     cover = np.zeros(box.height + 1, np.int32)
     for left, top, right, bottom in group:
         cover[top - box.top : bottom - box.top] += right - left
-    profile = ink.edges[box.slices].sum(axis=1)
-    cut = _SMALL + int(np.argmin(profile[_SMALL:-_SMALL]))
-    if cover[cut] > 0.45 * min(cover[:cut].max(), cover[cut:].max()):
+    above, below = np.maximum.accumulate(cover), np.maximum.accumulate(cover[::-1])[::-1]
+    depth = (cover / np.maximum(1, np.minimum(above, below)))[_SMALL : box.height - _SMALL]
+    cut = _SMALL + int(np.argmin(depth + ink.edges[box.slices].mean(axis=1)[_SMALL:-_SMALL] / 10))
+    if depth[cut - _SMALL] > (0.45 if box.height < 2.5 * usual else 0.7):
         return [group]
     cut += box.top
     upper = [(a, b, c, min(d, cut)) for a, b, c, d in group if cut - b >= _SMALL]

@@ -15,6 +15,7 @@ from tests.support.desktops import wait_for
 
 HERE = Path(__file__).parent
 WITH_TEXT = {"menu", "menu item", "check menu item", "radio menu item", "page tab", "check box", "radio button"}
+KEYS = [*"0123456789()+-*/=%.C", "AC", "sqrt", "+/-", "<-", "MS", "MR", "M+"]
 FILES = "Makefile README.md budget-2024.ods budget-2025.ods id_rsa.pub install.sh jquery.min.js notes_old.txt photos"
 
 
@@ -85,11 +86,10 @@ def _named_by_toolkit(stage, scale):
 
 
 def _is_written(node):
+    """A button's name may be that of its icon; not so if the button is wide, or the name a key's."""
     if "tool bar" in node["above"]:
         return False
-    return (
-        node["role"] in WITH_TEXT or (node["role"] == "push button" and node["wide"]) or node["shows"] == node["name"]
-    )
+    return node["role"] in WITH_TEXT or node["wide"] or node["shows"] == node["name"] or node["name"] in KEYS
 
 
 def _from_page(report):

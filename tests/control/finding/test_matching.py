@@ -94,6 +94,7 @@ def test_a_name_is_found_as_a_person_says_it(said, shown):
         ("Increase size", "Decrease size"),
         ("example", "example.org account"),
         ("+", "-"),
+        ("plus", "+/-"),
     ],
 )
 def test_a_name_that_is_only_like_another_is_not_clicked(said, shown):
