@@ -17,9 +17,9 @@ COLD = """
 import time
 from assistant.core.stop import Stop
 from assistant.desktop.connect import open_desktop
-started = time.perf_counter()
+started = time.process_time()
 open_desktop().hands.press(["shift"], Stop())
-print(time.perf_counter() - started)"""
+print(time.process_time() - started)"""
 
 
 def typing(program, text, send):
@@ -45,11 +45,11 @@ def stopping(stage, program):
     return max(0.0, events[-1] - stopped[0]), returned - stopped[0]
 
 
-def median_ms(job, times):
+def median_cpu_ms(job, times):
     def once():
-        started = time.perf_counter()
+        started = time.process_time()
         job()
-        return time.perf_counter() - started
+        return time.process_time() - started
 
     return 1000 * statistics.median(once() for _ in range(times))
 
@@ -67,10 +67,10 @@ def main():
             theirs = typing(program, text, lambda text: stage.xdotool("type", "--delay", 0, text))
             rates = "".join(f"{rate:<12.0f}" if rate else "wrong text  " for rate in (ours, theirs))
             print(f"{kind.__name__:<11}{rates}{1000 * last:<6.1f}ms{1000 * returned:>18.1f} ms")
-        print(f"windows(), {len(stage.desktop.windows())} open: {median_ms(stage.desktop.windows, 200):.1f} ms")
-        print(f"grab(), 1920x1080: {median_ms(stage.desktop.grab, 50):.1f} ms")
+        print(f"windows(), {len(stage.desktop.windows())} open: {median_cpu_ms(stage.desktop.windows, 200):.1f} ms CPU")
+        print(f"grab(), 1920x1080: {median_cpu_ms(stage.desktop.grab, 50):.1f} ms CPU")
         cold = statistics.median(float(stage.run(sys.executable, "-c", COLD)) for _ in range(7))
-        print(f"import the back end, open the desktop and press a key: {1000 * cold:.0f} ms")
+        print(f"import the back end, open the desktop and press a key: {1000 * cold:.0f} ms CPU")
 
 
 if __name__ == "__main__":
