@@ -63,7 +63,7 @@ class Blind:
     def speech_began(self) -> None:
         """There is nothing to look at."""
 
-    def expectations(self, doubted: str = "") -> Expectations:
+    def expectations(self) -> Expectations:
         return Expectations(
             lambda text: bool(interjection(text)) or self._commands.understands(text),
             self._commands.understands,
@@ -102,7 +102,7 @@ class Context:
         if self._may_look() and (not self._glance or self._glance.done()):
             self._glance = self._eyes.submit(self._glance_at_screen)
 
-    def expectations(self, doubted: str = "") -> Expectations:
+    def expectations(self) -> Expectations:
         session, usual = self._session, self._blind.expectations()
         question = session.question
         if question and question.expects is Expects.WORDS:
@@ -112,8 +112,6 @@ class Context:
             return replace(
                 usual, fits=lambda text: bool(interjection(text)), sayings=("wake up", "stop"), verbs=(), idle=True
             )
-        if doubted and self._may_look() and not self._are_there(split_wake_word(doubted, usual.wake_word)[1]):
-            self._look(Depth.SCREEN)  # before a name is doubted: it may be in another window, or only in pixels
         screen = self._screen
         window = screen.active if screen else None
         usual = replace(usual, vocabulary=session.commands.vocabulary(window.application if window else ""))
@@ -124,7 +122,7 @@ class Context:
             usual,
             fits=self._fits,
             names=list(dict.fromkeys(text for text in texts if 0 < len(text) <= 40 and len(text.split()) <= 4))[:400],
-            applications=session.desktop.applications.names() if doubted else (),
+            applications=session.desktop.applications.names(),
         )
 
     def patience(self, text: str, began: float) -> float:
@@ -160,10 +158,9 @@ class Context:
         session, question = self._session, self._session.question
         if interjection(text) or (question and question.expects is Expects.NUMBER and number(text)):
             return True
-        return session.skills.claims(text) or (session.commands.understands(text) and self._are_there(text))
-
-    def _are_there(self, text: str) -> bool:
-        return all(map(self._is_there, self._session.commands.mentions(text)))
+        if session.skills.claims(text):
+            return True
+        return session.commands.understands(text) and all(map(self._is_there, session.commands.mentions(text)))
 
     def _is_there(self, thing: Target | str) -> bool:
         desktop, screen = self._session.desktop, self._screen

@@ -79,7 +79,7 @@ def judge(
     word, question = interjection(text), situation.question
     if situation.dictating and not question and not word:
         address, text = "", utterance.text
-    if not spoken_words(utterance.text) and not any(map(str.isalnum, utterance.text)):
+    if not any(map(str.isalnum, utterance.text)):
         return Ignore()
     if _is_echo(utterance):
         return Ignore()
@@ -124,7 +124,8 @@ def _is_echo(utterance: Utterance) -> bool:
         return False
     if len(heard) < 8:
         return f" {heard} " in f" {own} "
-    return fuzz.partial_ratio(heard, own) >= 85 or set(heard.split()) <= set(own.split())
+    shared = sum(word in own.split() for word in heard.split()) / len(heard.split())
+    return shared > 0.6 or (len(heard) <= len(own) and fuzz.partial_ratio(heard, own) >= 85)
 
 
 def _is_stop(

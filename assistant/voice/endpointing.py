@@ -46,8 +46,7 @@ class Partner(Protocol):
 
     def speech_began(self) -> None: ...
 
-    def expectations(self, doubted: str = "") -> Expectations:
-        """With `doubted`, a first reading that did not fit, it is worth looking harder at the screen."""
+    def expectations(self) -> Expectations: ...
 
     def patience(self, text: str, began: float) -> float:
         """How long a pause ends an utterance with these words so far."""
@@ -124,17 +123,18 @@ class Endpointer:
         return speech.revised and not patient and not self._partner.holding
 
     def _read(self, speech: _Speech, carefully: bool) -> None:
+        if speech.revised or (speech.draft and not carefully):
+            return
         started = time.perf_counter()
+        expected = self._partner.expectations()
+        if speech.pieces:
+            expected = expected.only_words()  # the middle of a long sentence must not be bent into a command
         if not speech.draft:
             sound = join([frame.samples for frame in speech.frames[: len(speech.frames) - speech.quiet + 8]])
-            # The middle of a long sentence must not be bent into a command.
-            expected = self._partner.expectations()
-            speech.draft = self._recognizer.draft(sound, expected.only_words() if speech.pieces else expected)
+            speech.draft = self._recognizer.draft(sound, expected)
             speech.reading, speech.revised = speech.draft.transcript, speech.draft.final
-        if carefully and not speech.revised:
-            expected = self._partner.expectations(speech.draft.transcript.text)
-            speech.reading = self._recognizer.revise(speech.draft, expected.only_words() if speech.pieces else expected)
-            speech.revised = True
+        if carefully:
+            speech.reading, speech.revised = self._recognizer.revise(speech.draft, expected), True
         speech.seconds += time.perf_counter() - started
 
     def _close_piece(self, speech: _Speech) -> None:

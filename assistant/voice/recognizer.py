@@ -26,6 +26,7 @@ _WORD_BONUS = 0.3  # or the shortest hypothesis would always lead
 # Of a proposal over what Whisper wrote; see `_lead`. Between the two, the full window gets a say.
 _NEAR_MISS, _CLEAR_LEAD = -2.5, 2.0
 _USUAL_BONUS, _WELL_FORMED = 1.5, 4.0
+_HOMOPHONE = 0.95
 _SAME_SOUND = 0.7  # a hint may change how something is written, but not into what sounds different
 _NOTHING = Hypothesis("", -np.inf, 0)
 
@@ -107,10 +108,13 @@ class Recognizer:
             others.append(self._whisper.complete(encoding, beginning))
         usual = alternatives([best.text, *others], expected, self._phonetics)
         # "Click Reply" where there is none must not become "click Apply", so well-formed words are left some benefit.
-        handicap = _WELL_FORMED * expected.understands(split_wake_word(best.text, expected.wake_word)[1])
+        well_formed = expected.understands(split_wake_word(best.text, expected.wake_word)[1])
+        homophones = {text for _, text in self._phonetics.nearest(best.text, list(usual), _HOMOPHONE, len(usual) + 1)}
+        prior = {
+            text: _USUAL_BONUS * usual[text] - _WELL_FORMED * (well_formed and text not in homophones) for text in usual
+        }
         scored = (
-            replace(each, score=each.score + _USUAL_BONUS * usual[each.text] - handicap)
-            for each in self._whisper.score(encoding, list(usual))
+            replace(each, score=each.score + prior[each.text]) for each in self._whisper.score(encoding, [*usual])
         )
         return best, max(scored, key=lambda hypothesis: hypothesis.score, default=_NOTHING)
 

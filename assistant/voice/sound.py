@@ -90,10 +90,15 @@ def _decode(container: av.container.InputContainer, path: Path) -> Samples:
     resampler = av.AudioResampler("flt", "mono", RATE)
     pieces: list[Samples] = []
     length = 0
-    for frame in container.decode(audio=0):
-        for part in resampler.resample(frame):
-            pieces.append(np.asarray(part.to_ndarray()[0], np.float32))
-            length += part.samples
-        check_length(length / RATE)  # a header may give no length, or a wrong one
+    try:
+        for frame in container.decode(audio=0):
+            for part in resampler.resample(frame):
+                pieces.append(np.asarray(part.to_ndarray()[0], np.float32))
+                length += part.samples
+            check_length(length / RATE)  # a header may give no length, or a wrong one
+    except av.InvalidDataError:
+        # A recording that was cut off ends in half a packet. Damage before the end would lose words unnoticed.
+        if not pieces or any(packet.size for packet in container.demux(audio=0)):
+            raise
     pieces += [np.asarray(part.to_ndarray()[0], np.float32) for part in resampler.resample(None)]
     return np.nan_to_num(join(pieces), posinf=0, neginf=0)

@@ -46,7 +46,7 @@ class Listener:
         self.events.clear()
         self.judged.clear()
         await asyncio.to_thread(audio.play, samples)
-        await self.until(lambda: self.judged, 15)
+        await self.until(lambda: self.judged, 45)
         await self.rest()
 
     async def rest(self):

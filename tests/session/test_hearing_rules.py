@@ -1,0 +1,119 @@
+"""Which utterances count, and as whose."""
+
+import pytest
+
+from assistant.core.objectives import Origin
+from assistant.core.questions import Expects, Question
+from assistant.session.hearing_rules import Attention, Called, Ignore, Situation, Tell, attention_after, judge
+from assistant.voice.endpointing import Utterance
+
+ADDRESSED, OVERHEARD = Origin.ADDRESSED, Origin.OVERHEARD
+STOP = Tell("stop", OVERHEARD)
+ASKED = Situation(Question("Send it?"), working=True)
+WORKING, DICTATING = Situation(working=True), Situation(dictating=True, working=True)
+IDLE = Situation()
+
+
+def verdict(text, situation=IDLE, understood=False, attention=None, **details):
+    """The utterance lasts from second 100 to second 101."""
+    return judge(Utterance(text, 100, 101, **details), attention or Attention(), situation, "operate", understood)
+
+
+@pytest.mark.parametrize("address", ["Operate, ", "operate ", "Hey Operate. ", "Operator, ", "OK, operate: "])
+def test_the_wake_word_addresses_the_assistant(address):
+    assert verdict(f"{address}click Send.", understood=True) == Tell("click Send.", ADDRESSED)
+
+
+@pytest.mark.parametrize("text", ["Opera is playing tonight.", "Cooperate with them.", "Operations are closed."])
+def test_a_word_like_the_wake_word_does_not(text):
+    assert verdict(text) == Tell(text, OVERHEARD)
+
+
+def test_the_wake_word_alone_addresses_what_follows():
+    assert verdict("Operate.") == Called()
+    until = attention_after(Utterance("Operate.", 95, 96), Called(), "operate")
+    assert verdict("The heading is too loud.", attention=Attention(addressed_until=until)).origin is ADDRESSED
+
+
+@pytest.mark.parametrize(
+    ("pressed", "released", "origin"), [(99, 102, ADDRESSED), (100.5, 0, ADDRESSED), (90, 95, OVERHEARD)]
+)
+def test_push_to_talk_addresses_what_is_said_while_the_key_is_down(pressed, released, origin):
+    assert verdict("Click Send.", IDLE, True, Attention(pressed=pressed, released=released)).origin is origin
+
+
+def test_a_mended_command_is_not_the_users_own_naming_of_a_risk():
+    assert verdict("Operate, click delete.", understood=True, mended=True).origin is OVERHEARD
+
+
+@pytest.mark.parametrize("text", ["I might close this window later.", "Thank you.", "Hmm.", "Don't click delete."])
+def test_a_remark_is_not_even_read_back(text):
+    assert verdict(text) == Ignore(talk=True)
+
+
+@pytest.mark.parametrize("text", ["Make the heading smaller.", "I want a bigger font.", "把标题 改小"])
+def test_a_goal_from_the_room_goes_on_to_be_read_back(text):
+    assert verdict(text) == Tell(text, OVERHEARD)
+
+
+def test_asleep_it_hears_only_its_name_and_wake_up():
+    asleep = Attention(asleep=True)
+    assert verdict("Press enter.", IDLE, True, asleep) == Ignore()
+    assert verdict("Wake up.", IDLE, False, asleep) == Tell("Wake up.", OVERHEARD)
+    assert verdict("Operate, press enter.", IDLE, True, asleep) == Tell("press enter.", ADDRESSED)
+    assert verdict("Stop.", WORKING, False, asleep) == STOP
+
+
+def test_a_locked_screen_lets_only_stop_through():
+    assert verdict("Operate, press enter.", Situation(locked=True), True) == Ignore()
+    assert verdict("Stop.", Situation(locked=True, working=True)) == STOP
+
+
+@pytest.mark.parametrize("text", ["Stop!", "Oh no, stop, stop!", "Stop it you fool", "with showers in the west. Stop."])
+def test_a_hasty_stop_stops(text):
+    assert verdict(text, WORKING) == STOP
+
+
+@pytest.mark.parametrize(
+    ("text", "understood"), [("Don't stop.", False), ("Click Stop.", True), ("Type bus stop", True)]
+)
+def test_the_word_stop_inside_a_sentence_does_not(text, understood):
+    assert verdict(text, WORKING, understood) != STOP
+
+
+def test_while_dictating_only_a_lone_stop_stops_and_the_wake_word_is_text():
+    assert verdict("Stop.", DICTATING, True) == STOP
+    for text in ("Bus stop.", "Full stop.", "Cancel.", "Operate the machine with care.", "Yes."):
+        assert verdict(text, DICTATING, True) == Tell(text, OVERHEARD)
+
+
+def test_a_yes_counts_only_if_it_began_after_the_question():
+    assert verdict("Yes.", ASKED, attention=Attention(question_asked=99.9)) == Tell("Yes.", ADDRESSED)
+    assert verdict("Yes.", ASKED, attention=Attention(question_asked=100.1)) == Ignore()
+    assert verdict("Yes.") == Ignore()
+    which = Situation(Question("Which one?", Expects.NUMBER, ("a", "b")))
+    assert verdict("Two.", which, attention=Attention(question_asked=100.1)) == Ignore()
+
+
+def test_a_guessed_yes_is_no_yes():
+    assert verdict("Yes.", ASKED, mended=True) == Ignore()
+    assert verdict("Yes.", ASKED, own_words="Shall I send it", confidence=-1.3) == Ignore()
+
+
+def test_amid_other_talk_only_a_plain_yes_counts():
+    company = Attention(other_talk=90)
+    assert verdict("Yeah.", ASKED, attention=company) == Ignore()
+    assert verdict("Yes.", ASKED, attention=company) == Tell("Yes.", ADDRESSED)
+
+
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [("Yes.", "Send it? Yes or no?"), ("Click the delete.", "it says click delete to"), ("Stop.", "Say stop to end")],
+)
+def test_what_slips_past_the_echo_canceller_is_known_by_its_words(text, own):
+    assert verdict(text, ASKED, True, own_words=own) == Ignore()
+
+
+def test_the_user_can_talk_over_other_words():
+    assert verdict("Stop.", WORKING, own_words="it says click delete") == STOP
+    assert verdict("Click Delete and press enter.", WORKING, True, own_words="Delete") != Ignore()
