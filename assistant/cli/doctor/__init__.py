@@ -5,15 +5,17 @@ from __future__ import annotations
 import json
 from contextlib import ExitStack, closing
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from assistant.cli.doctor.findings import Finding, Health
 from assistant.cli.options import Headless, Json, SettingsFile, settings_from
 from assistant.core.text import printable
 
-_COLOURS = {Health.OK: "green", Health.SKIPPED: None, Health.WARNING: "yellow", Health.PROBLEM: "red"}
+if TYPE_CHECKING:
+    from assistant.cli.doctor.findings import Finding
+
+_COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 _INDENT = " " * 24
 
 
@@ -28,6 +30,7 @@ def doctor(
 ) -> None:
     """Try each part, and say how to mend what does not work."""
     from assistant.cli.doctor import machine, screen, sound
+    from assistant.cli.doctor.findings import Health
     from assistant.cli.printer import Printer
 
     chosen = settings_from(ctx)
@@ -50,7 +53,7 @@ def doctor(
 
 
 def _show(finding: Finding) -> None:
-    status = typer.style(f"{finding.status:<8}", fg=_COLOURS[finding.status])
+    status = typer.style(f"{finding.status:<8}", fg=_COLOURS.get(finding.status))
     typer.echo(f"{status} {finding.part:<14} {printable(finding.detail)}")
     for line in (*filter(None, [finding.remedy]), *(f"- {name}" for name in finding.choices)):
         typer.echo(_INDENT + printable(line))
