@@ -1,6 +1,7 @@
 """Real model servers with SmolVLM, each in a network namespace that has only loopback.
 
 The caller's own loopback gets one port, which this file, run as a program inside the namespace, relays.
+They get one thread: several spin while they wait for each other, which makes a busy machine many times slower.
 """
 
 import asyncio
@@ -45,7 +46,7 @@ def ollama():
         variables = {"HOME": home, "PATH": os.defpath, "OLLAMA_NO_CLOUD": "1"}
         recipe = Path(home, "Modelfile")
         projector = smolvlm().with_name("mmproj-smolvlm.gguf")
-        recipe.write_text(f'FROM {smolvlm()}\nFROM {projector}\nTEMPLATE """{_TEMPLATE}"""\n')
+        recipe.write_text(f'FROM {smolvlm()}\nFROM {projector}\nTEMPLATE """{_TEMPLATE}"""\nPARAMETER num_thread 1\n')
         with _isolated([program("ollama"), "serve"], variables, "/api/tags") as url:
             create = [program("ollama"), "create", OLLAMA_TAG, "--file", recipe]
             subprocess.run(create, env={**variables, "OLLAMA_HOST": url}, check=True, capture_output=True)
@@ -59,7 +60,7 @@ def llama_server(model=None):
 
     model = model or smolvlm()
     argv = [program("llama-server"), "--model", model, "--mmproj", next(model.parent.glob("mmproj*"))]
-    argv += ["--port", str(_INNER_PORT), "--ctx-size", "8192", "--parallel", "1", "--no-warmup"]
+    argv += ["--port", str(_INNER_PORT), "--ctx-size", "8192", "--parallel", "1", "--no-warmup", "--threads", "1"]
     with _isolated(argv, {"PATH": os.defpath}, "/health") as url:
         yield f"{url}/v1"
 
@@ -70,8 +71,7 @@ def _isolated(argv, variables, ready_path):
         url = f"http://127.0.0.1:{door.getsockname()[1]}"
         namespace = ["bwrap", "--dev-bind", "/", "/", "--unshare-net", "--unshare-pid", "--die-with-parent"]
         relay = [sys.executable, "-P", __file__, str(door.fileno())]
-        # Threads that spin while they wait make a busy machine many times slower.
-        variables = {**variables, "OMP_WAIT_POLICY": "passive"}
+        variables = {**variables, "OMP_WAIT_POLICY": "passive", "MKL_NUM_THREADS": "1"}
         process = subprocess.Popen(
             namespace + relay + argv, env=variables, pass_fds=[door.fileno()], stdout=log, stderr=log
         )
