@@ -12,7 +12,6 @@ import typer
 
 from assistant.cli.options import Json, SettingsFile, settings_from
 from assistant.core.errors import UsageError
-from assistant.core.events import Downloading
 from assistant.core.text import printable
 
 
@@ -26,6 +25,7 @@ def transcribe(
 ) -> None:
     """Print the words in sound files."""
     from assistant.cli.printer import Printer
+    from assistant.core.events import Downloading
     from assistant.session.hearing import transcriber
     from assistant.voice.sound import read_sound
 

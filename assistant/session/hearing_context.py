@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from assistant.session.hearing_rules import Attention
     from assistant.session.session import Session
 
-# An unclear sound may be taken for one of these. It is never taken for a yes.
 _INTERJECTIONS = ("stop", "go to sleep", "wake up", "be quiet", "say that again")
 _VERBS: tuple[str, ...] = (
     "type",
@@ -121,6 +120,7 @@ class Context:
         return replace(
             usual,
             fits=self._fits,
+            answers=("Yes.", "No.") if question and question.expects is Expects.YES_OR_NO else (),
             names=list(dict.fromkeys(text for text in texts if 0 < len(text) <= 40 and len(text.split()) <= 4))[:400],
             applications=session.desktop.applications.names(),
         )

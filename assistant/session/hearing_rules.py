@@ -99,7 +99,8 @@ def judge(
     if question and _is_answer(text, word, question):
         early = utterance.began < attention.question_asked
         casual = not addressed and utterance.began - attention.other_talk < _COMPANY_SECONDS
-        unsure = utterance.mended or (casual and not _PLAIN_YES.intersection(spoken_words(text)))
+        plain = not utterance.mended and bool(_PLAIN_YES.intersection(spoken_words(text)))
+        unsure = (casual and not plain) or (utterance.mended and bool(utterance.own_words))
         return Ignore() if early or (word is Interjection.YES and unsure) else Tell(text, Origin.ADDRESSED)
     if word in (Interjection.YES, Interjection.NO) and not situation.dictating:
         return Ignore()

@@ -18,6 +18,7 @@ class Expectations:
     sayings: Sequence[str] = ()  # short commands, in which {name} and {application} stand for any of these two:
     names: Sequence[str] = ()  # on the screen
     applications: Sequence[str] = ()
+    answers: Sequence[str] = ()  # to the open question; one word alone gives Whisper too little to go on
     verbs: Sequence[str] = ()  # that begin the longer commands
     vocabulary: Sequence[str] = ()  # the user's own words
     wake_word: str = ""
@@ -35,7 +36,8 @@ def split_wake_word(text: str, wake_word: str) -> tuple[str, str]:
     heard = ""
     for number, word in enumerate(re.finditer(r"(\w[\w']*)\W*", text[:100])):
         heard += re.sub(r"\W", "", fold(word[1]))
-        if wanted and _is_form_of(heard, wanted):
+        # "They operate a ferry" can sound like "Hey operator ferry", so a near miss must be set off by a comma.
+        if wanted and (heard == wanted or (_is_form_of(heard, wanted) and word[0].strip() != word[1])):
             return text[: word.end()], text[word.end() :]
         if number == 0 and heard in _GREETINGS and not wanted.startswith(heard):
             heard = ""
@@ -44,4 +46,4 @@ def split_wake_word(text: str, wake_word: str) -> tuple[str, str]:
 
 def _is_form_of(heard: str, wanted: str) -> bool:
     """Whisper often hears an ending that is not there: "operator", "operates"."""
-    return heard == wanted or (len(wanted) > 5 and heard.startswith(wanted[:-1]) and 0 <= len(heard) - len(wanted) <= 1)
+    return len(wanted) > 5 and heard.startswith(wanted[:-1]) and 0 <= len(heard) - len(wanted) <= 1

@@ -14,6 +14,8 @@ from assistant.voice.phonetics import Phonetics, spoken_words
 _MOST = 4
 _LONGEST_COMMAND = 30  # words
 _ALIKE = 0.55
+# Almost any two syllables sound a little like these, and they act on whatever is under the pointer.
+_UNAIMED = re.compile(r"\b(click|tap)( on)?( (it|this|that|here|there|the mouse|twice|\w+ times))?\.$", re.IGNORECASE)
 _CHAIN_HINT = "Commands such as click, type, press, open and save it as."
 _LETTERS = str.maketrans("dbvm", "tppn")  # whose names sound alike
 _ENDINGS = {ending.translate(_LETTERS): ending for ending in ("txt", "pdf", "png", "jpg", "csv", "html", "docx", "odt")}
@@ -33,7 +35,9 @@ def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonet
     for _, sentence in sorted(found, reverse=True):
         distinct.setdefault(tuple(spoken_words(sentence)), _as_whisper_writes(sentence))
     usual = set(whole)
-    fitting = islice(filter(expected.fits, distinct.values()), _MOST)
+    aimed = (sentence for sentence in distinct.values() if not _UNAIMED.search(sentence))
+    answers = expected.answers if len(first.split()) == 1 else ()
+    fitting = (*answers, *islice(filter(expected.fits, aimed), _MOST))
     return {address + sentence: sentence.lower().rstrip(".") in usual for sentence in fitting}
 
 

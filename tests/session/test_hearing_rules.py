@@ -24,7 +24,7 @@ def test_the_wake_word_addresses_the_assistant(address):
     assert verdict(f"{address}click Send.", understood=True) == Tell("click Send.", ADDRESSED)
 
 
-@pytest.mark.parametrize("text", ["Opera is playing tonight.", "Cooperate with them.", "Operations are closed."])
+@pytest.mark.parametrize("text", ["Opera is playing tonight.", "Cooperate with them.", "Hey operator ferry leaves"])
 def test_a_word_like_the_wake_word_does_not(text):
     assert verdict(text) == Tell(text, OVERHEARD)
 
@@ -95,8 +95,9 @@ def test_a_yes_counts_only_if_it_began_after_the_question():
     assert verdict("Two.", which, attention=Attention(question_asked=100.1)) == Ignore()
 
 
-def test_a_guessed_yes_is_no_yes():
-    assert verdict("Yes.", ASKED, mended=True) == Ignore()
+def test_an_unclear_yes_does_not_count_over_its_own_voice_or_amid_talk():
+    assert verdict("Yes.", ASKED, mended=True, own_words="Shall I send it") == Ignore()
+    assert verdict("Yes.", ASKED, attention=Attention(other_talk=90), mended=True) == Ignore()
     assert verdict("Yes.", ASKED, own_words="Shall I send it", confidence=-1.3) == Ignore()
 
 
