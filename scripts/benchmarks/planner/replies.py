@@ -31,12 +31,12 @@ def main(options):
             model.load(Stop())
             for spoken in options.dialect or DIALECTS:
                 dialect = DIALECTS[spoken]()
-                kinds = Counter(kind(model, dialect, *case) for case in islice(cycle(cases), options.replies))
-                valid = kinds.total() - kinds["invalid"]
-                print(
-                    f"  {name}, {spoken}: {valid} of {kinds.total()} {dict(kinds)}",
-                    flush=True,
-                )
+                kinds = Counter()
+                print(f"  {name}, {spoken}: ", end="")
+                for case in islice(cycle(cases), options.replies):
+                    kinds[found := kind(model, dialect, *case)] += 1
+                    print("x" if found == "invalid" else ".", end="", flush=True)
+                print(f" {kinds.total() - kinds['invalid']} of {kinds.total()} {dict(kinds)}")
 
 
 def kind(model, dialect, view, goal):
