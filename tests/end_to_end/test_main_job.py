@@ -9,6 +9,7 @@ from tests.support.audio import speech, words_in, write_wav
 from tests.support.desktops import wait_for
 
 SENTENCE = "Open the text editor, type hello world and save it as greeting dot txt"
+VOICE = "en_US-ljspeech-medium"  # in the other Piper voices, Whisper base hears "type below world"
 
 
 def greeting(stage):
@@ -19,7 +20,7 @@ def test_a_spoken_goal_is_done_told_and_remembered_without_a_model(stage, operat
     running = operate.start("--voice", **audio.environment)
     running.next("listening")
     with audio.recording() as speaker:
-        audio.say(SENTENCE)
+        audio.say(SENTENCE, VOICE)
         finished = running.next("finished")
         assert greeting(stage) == "hello world"
         wait_for(lambda: speaker.loud_seconds > 1.5 and "save" in words_in(speaker.samples), 60, 1)
@@ -29,7 +30,9 @@ def test_a_spoken_goal_is_done_told_and_remembered_without_a_model(stage, operat
 
 
 def test_a_goal_in_a_sound_file_is_done(stage, operate, audio, tmp_path):
-    outcome = operate.outcome("--audio", write_wav(tmp_path / "goal.wav", speech(SENTENCE), 44100), **audio.environment)
+    outcome = operate.outcome(
+        "--audio", write_wav(tmp_path / "goal.wav", speech(SENTENCE, VOICE), 44100), **audio.environment
+    )
     assert greeting(stage) == "hello world"
     assert (outcome["exit"], outcome["model_calls"]) == (0, 0)
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.end_to_end.test_main_job import SENTENCE, greeting
+from tests.end_to_end.test_main_job import SENTENCE, VOICE, greeting
 from tests.support.confined import confine, pass_on
 from tests.support.models import stand_in
 from tests.support.servers import OLLAMA_TAG, ollama
@@ -47,7 +47,7 @@ def test_voice_commands_ocr_and_the_local_model_stay_on_the_machine(stage, opera
     by_ocr = {**audio.environment, "OPERATE_SIGHT__ACCESSIBILITY": "false"}
     with traced(operate, "--voice", "-m", str(stand_in()), **by_ocr) as running:
         running.next("listening")
-        audio.say(SENTENCE)
+        audio.say(SENTENCE, VOICE)
         running.next("finished", status="success")
         assert greeting(stage) == "hello world"
         running.tell("Open Calculator and calculate 123 + 456")
