@@ -148,11 +148,8 @@ def _search(draft: Draft, shown: list[Shown]) -> list[Shown]:
 
 def _is_branch(opened: Element, found: Shown) -> bool:
     """It stayed where it was, and the target came up under it, indented."""
-    assert found.screen
-    stayed = any((each.text, each.box.left) == (opened.text, opened.box.left) for each in found.screen.elements)
-    under = (
-        found.element is not None
-        and found.element.box.left > opened.box.left
-        and found.element.box.top > opened.box.top
-    )
-    return stayed and under and opened.role in (Role.TEXT, Role.ITEM) and State.COLLAPSED not in opened.states
+    if not (found.screen and found.element) or opened.role not in (Role.TEXT, Role.ITEM):
+        return False
+    there = (each.text for each in found.screen.elements if each.box.intersection(opened.box).area)
+    under = found.element.box.left > opened.box.left and found.element.box.top > opened.box.top
+    return under and State.COLLAPSED not in opened.states and any(fold(opened.text) in fold(text) for text in there)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from io import BytesIO
 from typing import TypeVar
@@ -44,7 +45,12 @@ def seek(run: Run, found: Callable[[], T | None], openers: Sequence[bytes]) -> T
 
 
 def _identity(element: Element) -> object:
-    return element.text, element.role, element.box.left, element.box.top if element.role is Role.TEXT else 0
+    return (
+        element.text,
+        element.role,
+        element.box.left,
+        element.box.top if element.role in (Role.TEXT, Role.ICON) else 0,
+    )
 
 
 def _has_page_numbers(elements: Sequence[Element]) -> bool:
@@ -57,6 +63,8 @@ def _is_closed(element: Element, screen: Screen, openers: Sequence[bytes]) -> bo
         return False
     if element.role is Role.TAB:
         return State.SELECTED not in element.states or State.COLLAPSED in element.states
+    if element.role in (Role.ICON, Role.BUTTON) and re.search(r"\bexpand(able)?\b", element.text, re.IGNORECASE):
+        return True
     if State.COLLAPSED in element.states:
         return element.role not in (Role.DROPDOWN, Role.FIELD, Role.MENU)
     return element.role in (Role.TEXT, Role.ITEM) and any(_has_mark(element, screen, mark) for mark in openers if mark)
