@@ -41,6 +41,7 @@ class Bus:
 
     def __init__(self, connection: MessageBus) -> None:
         self.changes: Counter[str] = Counter()  # events seen from each application
+        self.replies = 0
         self.arrivals = 0  # changes to the list of applications
         self.last_focused: dict[str, Ref] = {}
         self.displaced: dict[Ref, Placement] = {}  # nodes that count differently from the rest of their window
@@ -70,6 +71,7 @@ class Bus:
         message = Message(*ref, interface, member, signature=signature, body=list(arguments), validate=False)
         async with self._slots[ref.application]:
             reply = await self._connection.call(message)
+        self.replies += 1
         if reply.message_type is not MessageType.METHOD_RETURN or not reply.body:
             return None
         return reply.body[0] if len(reply.body) == 1 else reply.body

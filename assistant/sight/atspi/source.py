@@ -31,7 +31,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 5.0  # before a bus that was not there is tried again
-_HIDDEN_SECONDS = 3.0
+_MOST_ROUNDS = 3  # of the deadline, for an application that is slow but still answering
 _LONGEST_FOCUSED_TEXT = 1_000_000
 _SCROLL_ANYWHERE = 6
 _EVERYWHERE = Box(0, 0, 2**30, 2**30)  # a menu may reach beyond its window
@@ -166,7 +166,7 @@ class AtSpi:
             walks = [Walk(bus, top.origin, hidden=hidden) for top, _ in found]
             await asyncio.gather(*(walk.descend(top.node) for walk, (top, _) in zip(walks, found, strict=True)))
 
-        self._ask(ask, window, stop, _HIDDEN_SECONDS if hidden else READ_SECONDS)
+        self._ask(ask, window, stop)
         return [Flattening(top, shown, popups) for top, shown in found]
 
     async def _focused_in(self, bus: Bus, applications: Applications, window: Window) -> tuple[Frame, Ref] | None:
@@ -197,11 +197,10 @@ class AtSpi:
         question: Callable[[Bus, Applications], Awaitable[T]],
         window: Window | None,
         stop: Stop | None = None,
-        seconds: float = READ_SECONDS,
     ) -> T | None:
         stop = Stop() if stop is None else stop
         stop.check()
-        future = asyncio.run_coroutine_threadsafe(self._answer(question, window, seconds), self._loop)
+        future = asyncio.run_coroutine_threadsafe(self._answer(question, window), self._loop)
         try:
             with stop.calling(future.cancel):
                 return future.result()
@@ -209,18 +208,16 @@ class AtSpi:
             stop.check()
             return None
 
-    async def _answer(
-        self, question: Callable[[Bus, Applications], Awaitable[T]], window: Window | None, seconds: float
-    ) -> T | None:
+    async def _answer(self, question: Callable[[Bus, Applications], Awaitable[T]], window: Window | None) -> T | None:
         if not (connection := await self._connect()):
             return None
         bus, applications = connection
         if window and applications.owner(window) in self._hung:
             return None
         try:
-            return await asyncio.wait_for(question(bus, applications), seconds)
+            return await _while_answering(question(bus, applications), bus)
         except TimeoutError:
-            log.info("An application did not give its controls within %.1f s", seconds)
+            log.info("An application did not give its controls in time")
             if window and (owner := applications.owner(window)) and owner not in self._hung:
                 # It costs no second deadline until it has answered again.
                 self._hung[owner] = asyncio.ensure_future(bus.states(Ref(owner, REGISTRY.path)))
@@ -241,6 +238,24 @@ class AtSpi:
                     log.info("No accessibility bus")
                     self._retry_at = time.monotonic() + _RETRY_SECONDS
             return self._connection
+
+
+async def _while_answering(question: Awaitable[T], bus: Bus) -> T:
+    """A busy machine gets longer than an application that has fallen silent."""
+    task = asyncio.ensure_future(question)
+    try:
+        for _ in range(_MOST_ROUNDS):
+            await asyncio.wait([task], timeout=READ_SECONDS / 2)
+            replies = bus.replies
+            await asyncio.wait([task], timeout=READ_SECONDS / 2)
+            if task.done():
+                return task.result()
+            if bus.replies == replies:
+                break
+        raise TimeoutError
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
 
 
 async def _read_node(bus: Bus, origin: int, ref: Ref) -> Node:
