@@ -16,6 +16,7 @@ from assistant.sight.protocol import Depth
 
 _MOST_OPTIONS = 30
 _CLICK_GAP_SECONDS = 0.01  # Chromium does not count two presses with one timestamp
+_CLICKABLE = (Role.BUTTON, Role.LINK, Role.CHECKBOX, Role.RADIO, Role.ICON)
 _SPOT_RADIUS = 24
 _CORNER = 3  # the pointer is kept out of the corner that stops the assistant
 
@@ -55,7 +56,22 @@ def reach(context: Context, place: Place, match: Match) -> Match:
 
 
 def aim(place: Place, match: Match) -> Point:
-    return place.point if isinstance(place, Spot) else match.element.box.center
+    """The middle of the target or, where another control lies across that, of its largest free part."""
+    if isinstance(place, Spot):
+        return place.point
+    box = match.element.box
+    for other in match.screen.elements:
+        shared = other.box.intersection(box)
+        rival = other.role in _CLICKABLE and other.window == match.element.window and other.text != match.element.text
+        if rival and shared.contains(box.center) and shared not in (box, other.box):
+            sides = (
+                replace(box, right=shared.left),
+                replace(box, left=shared.right),
+                replace(box, bottom=shared.top),
+                replace(box, top=shared.bottom),
+            )
+            box = max(sides, key=lambda side: side.area)
+    return box.center
 
 
 def move(context: Context, point: Point) -> None:

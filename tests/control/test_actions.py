@@ -61,6 +61,13 @@ def test_scrolling_goes_where_it_is_told(stage, open_assistant, accessibility):
     assert page.evaluate("[log.includes('far'), scrollY]") == [True, 0]
 
 
+def test_a_button_is_clicked_where_no_other_covers_it(stage, assistant):
+    button = '<button style="position: absolute; left: {}px; width: 80px; height: 40px" onclick="hit = this.innerText">{}</button>'
+    page = stage.browse(button.format(50, "Under") + button.format(75, "Over"))
+    succeeds(assistant, "click Under")
+    assert page.evaluate("hit") == "Under"
+
+
 def test_two_equal_matches_are_a_question(stage, assistant, user):
     page = stage.browse(FORM)
     assert assistant.run("click Edit").status == "declined"
