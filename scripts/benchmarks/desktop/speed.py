@@ -8,8 +8,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import psutil
-
 from assistant import Assistant
 from assistant.skills.choosing import choices
 from assistant.skills.files import skill_text
@@ -49,23 +47,10 @@ def choosing(folder):
     print(f"choosing among {len(phrases)} skills: {median:.1f} ms, p95 {p95:.1f} ms; a process's first {first:.0f} ms")
 
 
-def cpu_seconds():
-    """Of the assistant and its model's worker. The desktop's programs do the same work either way."""
-    here = psutil.Process()
-    workers = [child for child in here.children() if "python" in child.name()]
-    return sum(sum(process.cpu_times()[:2]) for process in (here, *workers))
-
-
-def timed(work):
-    started, used = time.perf_counter(), cpu_seconds()
-    result = work()
-    return time.perf_counter() - started, cpu_seconds() - used, result
-
-
 def replaying(folder):
     """Random weights cannot choose the right steps, so the planner is timed over as many steps of its own choosing.
 
-    Only its time up to the reply for the last of them counts, without the loading of the model.
+    Only its one call a step counts: not loading the model, fixing a goal, looking, acting or checking the end.
     """
     with Stage() as stage:
         page = stage.browse(FORM)
@@ -75,24 +60,21 @@ def replaying(folder):
             replays = []
             for number in range(7):
                 page.goto(FORM)
-                replays.append(timed(lambda number=number: assistant.run(f"bill Bo for {number}"))[:2])
+                replays.append(assistant.run(f"bill Bo for {number}").seconds)
                 assert page.evaluate("out.textContent") == f"Bo owes {number}"
-        wall, cpu = (statistics.median(column) for column in zip(*replays, strict=True))
+        replay = statistics.median(replays)
+        print(f"replay of {len(STEPS)} steps: {replay:.2f} s")
         with Assistant(str(stand_in(full_size=True)), max_steps=1, **usual) as assistant:
 
             def one_step(number):
-                page.goto(FORM)
-                page.evaluate(f"who.value = 'Bo'; out.textContent = 'Step {number}'")
-                calls = [event for event in assistant.stream("get Bo's bill ready") if event.name == "thought"]
+                # The skill does not fit this form, which sends the objective to the part of the planner that clicks.
+                page.goto(FORM.replace("Customer", "Payer") + f"Step {number}")
+                calls = [event for event in assistant.stream("bill Bo for 5") if event.name == "thought"]
                 return next(call.seconds for call in calls if call.screen)
 
             one_step(0)
-            steps = [timed(lambda number=number: one_step(number + 1)) for number in range(len(STEPS))]
-    model = sum(seconds for _, _, seconds in steps)
-    model_cpu = sum(used * seconds / whole for whole, used, seconds in steps)
-    print(f"replay of {len(STEPS)} steps: {wall:.2f} s ({cpu:.2f} CPU-s)")
-    print(f"the planner's calls for as many: {model:.1f} s ({model_cpu:.1f} CPU-s)")
-    print(f"replay is {model / wall:.0f}x faster ({model_cpu / cpu:.0f}x in CPU time)")
+            model = sum(one_step(number) for number in range(1, len(STEPS) + 1))
+    print(f"the planner's calls for as many: {model:.1f} s; replay is {model / replay:.0f}x faster")
 
 
 def main():
