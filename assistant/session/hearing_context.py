@@ -21,6 +21,7 @@ from assistant.core.text import fold
 from assistant.sight.protocol import Depth
 from assistant.voice.endpointing import LONG_WAIT, LONGEST_WAIT, SHORT_WAIT
 from assistant.voice.expectations import Expectations, split_wake_word
+from assistant.voice.phonetics import spoken_words
 
 if TYPE_CHECKING:
     from assistant.session.hearing_rules import Attention
@@ -43,12 +44,18 @@ _VERBS += ("drag", "scroll", "save", "create", "search", "replace", "spell", "ve
 _DANGLING = re.compile(
     r"(^(click|press|type|open|choose)|\b(and|then|the|a|to|as|into|from|for|of|with|called|dot))\W*$", re.IGNORECASE
 )
+_WHILE_DICTATING = ("stop dictation", "scratch that")  # misheard, these would be typed
 _ANSWER_WAIT, _DICTATION_WAIT = 0.35, 0.85
 _FEW_CONTROLS = 5
 
 
 def needed_pause(text: str, complete: bool) -> float:
     return SHORT_WAIT if complete else LONGEST_WAIT if _DANGLING.search(text) else LONG_WAIT
+
+
+def _is_dictated(text: str) -> bool:
+    words = spoken_words(text)
+    return len(words) > 3 or " ".join(words) in _WHILE_DICTATING
 
 
 class Blind:
@@ -115,7 +122,7 @@ class Context:
         window = screen.active if screen else None
         usual = replace(usual, vocabulary=session.commands.vocabulary(window.application if window else ""))
         if session.commands.mode:
-            return replace(usual, dictating=True).only_words()
+            return Expectations(_is_dictated, sayings=_WHILE_DICTATING, vocabulary=usual.vocabulary, dictating=True)
         texts = (element.text.strip(" .…:") for element in (screen.elements if screen else ()))
         return replace(
             usual,

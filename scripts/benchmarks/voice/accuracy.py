@@ -5,7 +5,8 @@ import math
 import re
 from collections import Counter, defaultdict
 
-from assistant.core.events import Acting
+from assistant.core.events import Acting, Asked
+from assistant.voice.sound import silence
 from scripts.benchmarks.voice.corpus import HELD_OUT_VOICE, commands
 from scripts.benchmarks.voice.rig import listener, scene, spread
 from tests.support.audio import with_noise
@@ -40,7 +41,9 @@ async def _say_all(stage, audio, spoken, noises):
                     print(f'  {result}: "{command.text}" by {command.voice} was heard as "{heard}"', flush=True)
                 for group in _groups(command):
                     tally[group][result] += 1
-                ears.session.stop()  # silences the account of a failure
+                if any(isinstance(event, Asked) for event in ears.events) or result != "right":
+                    ears.session.stop()  # silences the question, or the account of the failure
+                    await asyncio.to_thread(audio.play, silence(1))
             _report("clean" if math.isinf(snr) else f"{snr:g} dB SNR", tally)
 
 

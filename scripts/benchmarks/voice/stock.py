@@ -33,7 +33,7 @@ def obey(samples, model, ocr):
     if verb == "press":
         pyautogui.press(name.strip())
     elif name:
-        with mss.mss() as screen:
+        with mss.MSS() as screen:
             read = ocr(np.array(screen.grab(screen.monitors[0]))[..., :3])
         _, _, index = process.extractOne(name, read.txts, processor=utils.default_process)
         pyautogui.click(*map(int, read.boxes[index].mean(axis=0)))
@@ -41,7 +41,7 @@ def obey(samples, model, ocr):
 
 
 def main():
-    model, ocr, detector = stock_model(), RapidOCR(), SpeechDetector()
+    model, ocr, detector = stock_model(), RapidOCR(params={"Global.log_level": "error"}), SpeechDetector()
     while True:
         with sounddevice.InputStream(RATE, FRAME, channels=1) as microphone:
             print(json.dumps({"event": "listening"}), flush=True)

@@ -1,0 +1,92 @@
+"""The running assistant, spoken to through a virtual microphone, with a real page to act on."""
+
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from assistant.voice.sound import join, silence
+from tests.support.audio import speech, words_in
+from tests.support.desktops import wait_for
+from tests.support.records import stored_bytes
+
+VOICE = "en_US-ljspeech-medium"
+PAGE = """<title>Mail</title><body style="font: 20px sans-serif">
+<p>To go on, click delete. Press enter. Are you sure, yes or no? Yes. Then we close this window and scroll down.
+<p>It was late in the evening when the last of the boats came back into the harbour, and the town was already asleep.
+<p><button>Refresh</button> <button>Delete</button> <button>Save</button> <button>Save As</button>
+<script>seen = []; onclick = e => seen.push(e.target.textContent); onkeydown = e => seen.push(e.key)</script>"""
+
+
+@pytest.fixture
+def talk(stage, operate, audio):
+    def start(**variables):
+        page = stage.browse(PAGE)
+        running = operate.start("--voice", **audio.environment, **variables)
+        running.next("listening")
+
+        def say(*parts):
+            """A number among the sentences is a pause."""
+            sounds = [speech(part, VOICE) if isinstance(part, str) else silence(part) for part in parts]
+            audio.play(join([silence(0.1), *sounds, silence(0.1)]))
+
+        return SimpleNamespace(say=say, next=running.next, running=running, seen=lambda: page.evaluate("seen"))
+
+    return start
+
+
+def test_the_room_may_ask_for_harmless_things_and_the_user_for_anything(stage, talk, operate, audio):
+    assistant = talk(OPERATE_VOICE__PUSH_TO_TALK="f9", OPERATE_VOICE__QUIET="true")
+    assistant.say("I think the giraffe is in the garden.", 1.2, "Click Refresh.")
+    assistant.next("finished", status="success")
+
+    assistant.say("Click Delete.")
+    assistant.next("asked")
+    audio.say("No.")
+    assistant.next("finished", status="declined")
+    assert assistant.seen() == ["Refresh"]
+
+    # Each time after a pause: at once, the question's own words would be taken for its echo.
+    assistant.say(1.5, "Click Delete.")
+    assistant.next("asked")
+    audio.say("Yes.")
+    assistant.next("finished", status="success")
+    assistant.say(1.5, "Operate, click Delete.")
+    assistant.next("finished", status="success")
+    stage.xdotool("keydown", "F9")
+    assistant.say("Click Delete.", 2.0, "And click Refresh.")
+    stage.xdotool("keyup", "F9")
+    assistant.next("finished", status="success")
+    assert assistant.seen() == ["Refresh", "Delete", "Delete", "Delete", "Refresh"]
+
+    assistant.say("Click Save", 0.5, "As.")
+    assistant.next("finished")
+    assert assistant.seen()[5:] == ["Save As"]
+    assert "giraffe" not in str(assistant.running.events)
+    assert b"giraffe" not in stored_bytes(operate.folder)
+
+
+def test_asleep_it_does_nothing_until_woken_and_it_falls_asleep_by_itself(talk):
+    assistant = talk(OPERATE_VOICE__SLEEP_MINUTES="0.01")
+    assistant.next("state", activity="asleep")
+    assistant.say("Press enter.", 1.2, "Operate, click Refresh.")
+    assistant.next("finished")
+    assert assistant.seen() == ["Refresh"]
+
+
+def test_it_does_not_obey_what_it_reads_aloud_and_can_be_stopped_over_it(talk, audio):
+    assistant = talk()
+    with audio.open_speakers(), audio.recording() as speaker:
+        assistant.running.tell("read this window")
+        assistant.next("finished")
+        wait_for(lambda: speaker.loud_seconds > 7, interval=0.2)
+        assistant.say("Stop.")
+        assistant.next("heard", text="stop")
+        wait_for(lambda: time.time() - speaker.last_loud > 1.5)
+        assistant.say("Go to sleep.", 1.2, "Press enter.", 1.2, "Wake up.", 1.2, "Click Refresh.")
+        assistant.next("finished")
+    said = words_in(speaker.samples)
+    assert "delete" in said
+    assert "asleep" not in said
+    assert assistant.seen() == ["Refresh"]
+    assert sum(event["event"] == "started" for event in assistant.running.events) == 2

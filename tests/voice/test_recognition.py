@@ -1,0 +1,135 @@
+"""Silero, Whisper and the end-pointer together, fed frame by frame as by a microphone."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from assistant.commands.tier import Commands
+from assistant.core.stop import Stop
+from assistant.session.hearing_context import Blind, needed_pause
+from assistant.session.settings import load_settings
+from assistant.voice.detector import SpeechDetector
+from assistant.voice.endpointing import Endpointer
+from assistant.voice.listener import load_recognizer, utterances_in
+from assistant.voice.phonetics import spoken_words
+from assistant.voice.sound import FRAME, RATE, Frame, join, silence
+from assistant.voice.synthesis import Tone
+from tests.support.audio import music, speech, typing, with_noise
+
+CLEAR = "en_US-ljspeech-medium"
+
+
+class Facing(Blind):
+    """A double for the session: the real commands, before a screen that is only a list of names."""
+
+    def __init__(self, *names, **changes):
+        self.commands = Commands(load_settings())
+        super().__init__(self.commands, "operate")
+        self.names, self.changes = names, changes
+
+    def expectations(self):
+        usual = super().expectations()
+
+        def fits(text):
+            named = (getattr(thing, "name", thing).lower() for thing in self.commands.mentions(text))
+            return usual.fits(text) and all(name in map(str.lower, self.names) for name in named)
+
+        return replace(usual, fits=fits, names=self.names, **self.changes)
+
+    def patience(self, text, began):
+        return needed_pause(text, self.commands.is_complete(text, None))
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return load_recognizer(load_settings(), lambda event: None, Stop())
+
+
+def live(samples, recognizer, partner):
+    """The words of each utterance, with how far the sound had got when it was given."""
+    detector, endpointer = SpeechDetector(), Endpointer(recognizer, partner)
+    sound = join([silence(0.5), samples, silence(2.5)])
+    return [
+        (" ".join(spoken_words(utterance.text)), at / RATE - 0.5)
+        for at in range(FRAME, len(sound), FRAME)
+        for utterance in endpointer.feed(detector.detect([Frame(sound[at - FRAME : at], at / RATE)]))
+        if utterance.text
+    ]
+
+
+def words(samples, recognizer, partner):
+    return " ".join(spoken_words(" ".join(each.text for each in utterances_in(samples, recognizer, partner))))
+
+
+def test_a_complete_command_is_given_within_a_third_of_a_second_of_sound(recognizer):
+    said = speech("Press enter.", CLEAR)
+    ((text, at),) = live(said, recognizer, Facing())
+    assert text == "press enter"
+    assert at - len(said) / RATE < 0.33
+
+
+@pytest.mark.parametrize("pause", [0.3, 0.8])
+def test_a_pause_does_not_split_a_goal(recognizer, pause):
+    said = join([speech("Search for the weather", CLEAR), silence(pause), speech("in London.", CLEAR)])
+    assert [text for text, _ in live(said, recognizer, Facing())] == ["search for the weather in london"]
+
+
+def test_long_dictation_is_given_as_it_goes_and_loses_no_words(recognizer):
+    sentences = [
+        "The first thing we need is a table by the window.",
+        "After that we should find some chairs for the children.",
+        "My brother will bring the music and a box of candles.",
+        "Nobody knows how many people are going to come.",
+        "If it rains we can move everything into the kitchen.",
+    ]
+    said = join([part for sentence in sentences for part in (speech(sentence, CLEAR), silence(0.45))])
+    partner = Facing(dictating=True)
+    partner.expectations = lambda usual=partner.expectations: usual().only_words()
+    pieces = live(said, recognizer, partner)
+    assert pieces[0][1] < len(said) / RATE - 2
+    assert " ".join(text for text, _ in pieces) == " ".join(spoken_words(" ".join(sentences)))
+
+
+def test_speech_that_is_longer_than_whispers_window_is_all_heard(recognizer):
+    colours = ["red", "green", "blue", "yellow", "black", "white", "orange", "purple"]
+    things = ["a door for the garden and a window for the kitchen", "a table for my brother and a chair for my sister"]
+    said = join([speech(f"we painted {colour} {things[at % 2]}", CLEAR) for at, colour in enumerate(colours)])
+    assert len(said) > 30 * RATE
+    heard = words(said, recognizer, Facing())
+    assert [heard.count(part) for part in ("we painted", "door for the garden and a window", things[1])] == [8, 4, 4]
+
+
+def test_noise_and_tones_are_no_words_whatever_is_on_the_screen(recognizer):
+    tones = [part for tone in Tone for part in (tone.sound.samples, silence(0.5))]
+    noise = join([typing(5), music(5), *tones, with_noise(typing(3), -10), np.zeros(RATE, np.float32)])
+    assert words(noise, recognizer, Facing("Delete", "Send")) == ""
+
+
+def test_a_name_on_the_screen_mends_a_near_miss(recognizer):
+    said = speech("Double click Invoices.")
+    assert words(said, recognizer, Facing("Archive")) != "double click invoices"
+    assert words(said, recognizer, Facing("Archive", "Invoices")) == "double click invoices"
+
+
+@pytest.mark.parametrize("sentence", ["click reply", "good morning", "don't click apply"])
+def test_what_was_clearly_said_is_not_bent_into_a_command(recognizer, sentence):
+    assert words(speech(f"{sentence.capitalize()}."), recognizer, Facing("Apply", "Morning")) == sentence
+
+
+def test_a_word_alone_is_weighed_against_the_answers_to_an_open_question(recognizer):
+    asking = Facing(answers=("Yes.", "No."))
+    assert [words(speech(word, CLEAR), recognizer, asking) for word in ("No.", "Hello.")] == ["no", "hello"]
+
+
+def test_the_users_own_word_is_spelled_their_way(recognizer):
+    said = speech("Type a note for Katharyn.", CLEAR)
+    assert "katharyn" not in words(said, recognizer, Facing())
+    assert "katharyn" in words(said, recognizer, Facing(vocabulary=("Katharyn", "Zanzibar")))
+
+
+def test_with_another_language_set_commands_are_still_english():
+    german = load_recognizer(load_settings(voice={"language": "de"}), lambda event: None, Stop())
+    assert words(speech("Scroll down.", CLEAR), german, Facing()) == "scroll down"
+    heard = words(speech("Guten Morgen, ich habe heute leider keine Zeit.", "espeak:de"), german, Facing())
+    assert {"ich", "keine", "zeit"} <= set(heard.split())
