@@ -62,10 +62,12 @@ class Eyes:
         from assistant.sight.changes import identical
 
         stop.check()
-        windows, active, pixels = self._scene.windows(), self._scene.active_window(), self._scene.grab()
+        windows, last = self._scene.windows(), self._looks.get(depth)
+        known = last.screen.active if last and last.screen.windows == windows else None
+        active = known if known and known.focused else self._scene.active_window()  # which lists the windows again
+        pixels = self._scene.grab()
         if depth is Depth.PIXELS:
             return Screen((), windows, active, pixels)
-        last = self._looks.get(depth)
         if last and identical(last.screen.pixels, pixels):
             pixels = last.screen.pixels  # from here on, comparing with what is remembered takes no time
         views = views_of(windows, Box(0, 0, pixels.shape[1], pixels.shape[0]))

@@ -134,8 +134,10 @@ def part_in_view(element: Element, clips: Sequence[Box]) -> Box | None:
     in_page, box = "page" in element.groups, element.box
     for number, clip in enumerate(clips):
         # Which boxes of a page clip is a guess. The browser would not call showing what one of them hid wholly.
-        if not in_page or number == 0 or box.intersection(clip).area:
-            box = box.intersection(clip)
+        # A submenu hangs out of its parent, and boxes that only touch overlap by a pixel of rounding.
+        inside = box.intersection(clip)
+        if not in_page or number == 0 or (min(inside.width, inside.height) > 1 and element.role is not Role.MENU_ITEM):
+            box = inside
     cut_off = in_page and box.height < element.box.height / 2 and element.box.height < _FITS
     return None if cut_off or min(box.width, box.height) < _THINNEST else box
 
