@@ -139,7 +139,8 @@ def test_a_control_that_a_scrolling_box_cuts_off_is_scrolled_to_before_it_is_cli
 
 
 def test_a_submenu_that_hangs_out_of_its_parent_is_not_taken_for_cut_off(stage, eyes):
-    stage.browse("""<div style="position: relative; height: 30px">Top<div role=menu style="position: absolute; top: 25px">
+    stage.browse("""<div style="position: relative; height: 30px">Top
+        <div role=menu style="position: absolute; top: 25px">
         <div role=menuitem>Nested</div></div><p style="position: absolute; top: 4000px">Far</p></div>""")
     assert eyes.refresh(find(eyes, "nested").element)
 
