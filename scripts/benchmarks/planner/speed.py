@@ -53,15 +53,17 @@ def main(options):
         fresh = step(seen["ordinary window"])
         model.close()
         same = model.ask(fresh, stop).text == rows["ordinary window"][0].text
-    stock = stock_call(path, dialect.system, text, seen["ordinary window"].pixels)
-
-    print(f"  stock handler, full screenshot: {stock[1]:.1f} s ({stock[2]:.1f} CPU-s), {stock[0]} tokens out")
     for name, (reply, seconds, cpu) in rows.items():
         print(
-            f"  {name}: {seconds:.1f} s, {stock[1] / seconds:.1f}x ({stock[2] / cpu:.1f}x by CPU time); "
+            f"  {name}: {seconds:.1f} s ({cpu:.1f} CPU-s); "
             f"{reply.prompt_tokens} tokens in, {reply.reused_tokens} of them reused, {reply.reply_tokens} out"
         )
-    print(f"  the same tokens from a new worker, which reuses nothing: {'yes' if same else 'NO'}")
+    print(f"  the same tokens from a new worker, which reuses nothing: {'yes' if same else 'NO'}", flush=True)
+
+    tokens, stock_seconds, stock_cpu = stock_call(path, dialect.system, text, seen["ordinary window"].pixels)
+    print(f"  stock handler, full screenshot: {stock_seconds:.1f} s ({stock_cpu:.1f} CPU-s), {tokens} tokens out")
+    for name, (_, seconds, cpu) in rows.items():
+        print(f"  {name}: {stock_seconds / seconds:.1f}x faster ({stock_cpu / cpu:.1f}x by CPU time)")
 
 
 def timed(call):
