@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
@@ -32,6 +33,8 @@ from assistant.voice.synthesis import Tone
 
 if TYPE_CHECKING:
     from assistant.session.session import Session
+
+log = logging.getLogger(__name__)
 
 
 def transcriber(settings: Settings, emit: e.Emit) -> Callable[[Samples], tuple[str, float]]:
@@ -113,6 +116,8 @@ class Hearing:
         match verdict:
             case Called():
                 self._set_asleep(False)
+            case Tell(text) if attention.asleep and situation.dictating and interjection(text) is Interjection.WAKE:
+                self._set_asleep(False)  # the session would type these words
             case Tell(text, origin):
                 if not interjection(text):
                     self._withdraw_read_back()
@@ -174,6 +179,8 @@ async def listening(session: Session) -> AsyncIterator[Hearing]:
                         await hearing.take(utterance)
                     except OperateError as error:
                         emit(e.Notice(str(error), problem=True))
+                    except Exception as error:  # its message may quote the speech
+                        log.error("An utterance was lost to %s", type(error).__name__)
 
         narrator.on_change = hearing.show_state
         session.on_interjection(hearing.obey)
