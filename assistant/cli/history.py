@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import typer
-from assistant.cli.options import Json, SettingsFile, Yes, settings_from
 
+from assistant.cli.options import Json, SettingsFile, Yes, settings_from
 from assistant.core.errors import Declined, UsageError
 from assistant.core.text import printable, shorten
 
