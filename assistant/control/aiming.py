@@ -90,6 +90,7 @@ def click_at(context: Context, point: Point, button: Button = Button.LEFT, count
         context.stop.wait(_CLICK_GAP_SECONDS if repeat else 0)
         context.desktop.hands.button(button, True)
         context.desktop.hands.button(button, False)
+    context.lookout.after_input()
 
 
 def check_reachable(context: Context, point: Point) -> None:

@@ -97,6 +97,7 @@ def _tap_keypad(context: Context, text: str) -> None:
     for piece in pieces:
         send_text(context, piece)
         context.stop.wait(_KEYPAD_SECONDS)
+    context.lookout.after_input()
 
 
 def _check_keys(keys: tuple[str, ...]) -> None:

@@ -56,9 +56,9 @@ class Lookout:
     def settle(self) -> bool | None:
         """Wait out the reaction to the last input, and say whether there was one."""
         unsettled, self._traces.unsettled = self._traces.unsettled, None
-        if unsettled is None or time.monotonic() - unsettled[1] > _FORGET_SECONDS:
+        if unsettled is None or (elapsed := time.monotonic() - unsettled[1]) > _FORGET_SECONDS:
             return None
-        changed = self._sight.settle(unsettled[0], self._stop, react=_REACTION_SECONDS).changed
+        changed = self._sight.settle(unsettled[0], self._stop, react=max(0.0, _REACTION_SECONDS - elapsed)).changed
         self.follow()
         return changed
 

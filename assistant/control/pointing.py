@@ -82,6 +82,7 @@ def drag(act: Act, action: Drag) -> Effect:
         context.sight.settle(None, context.stop, timeout=1.0)
     finally:
         hands.button(Button.LEFT, False)
+    context.lookout.after_input()
     return Effect(changed=context.lookout.settle())
 
 
@@ -127,6 +128,7 @@ def turn_wheel(context: Context, direction: Direction, notches: int) -> bool:
     for _ in range(notches):
         context.stop.check()
         context.desktop.hands.wheel(*_WHEEL[direction])
+    context.lookout.after_input()
     return bool(context.lookout.settle())
 
 

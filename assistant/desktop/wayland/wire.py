@@ -129,8 +129,10 @@ class Wire:
                 continue
             (value,), body = struct.unpack_from("=i" if kind == "i" else "=I", body), body[4:]
             if kind == "s":
-                value, body = body[: value - 1].decode(errors="replace"), body[value + -value % 4 :]
-            yield value
+                yield body[: value - 1].decode(errors="replace")
+                body = body[value + -value % 4 :]
+            else:
+                yield value
 
     @contextmanager
     def _connected(self) -> Iterator[None]:
