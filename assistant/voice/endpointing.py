@@ -8,6 +8,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from typing import Protocol
 
 import numpy as np
@@ -89,6 +90,14 @@ class _Speech:
         return " ".join(each.text for each in self.transcripts)
 
 
+def _closed_up(frames: list[Frame]) -> list[Frame]:
+    """Without its long pauses, after which Whisper drops a last short word: the "As" of "click Save ... As"."""
+    voiced = [at for at, frame in enumerate(frames) if frame.voiced]
+    gaps = (range(before + 1, after - 2) for before, after in pairwise(voiced) if (after - before) * _STEP > _BREATH)
+    dropped = set(chain.from_iterable(gaps))
+    return [frame for at, frame in enumerate(frames) if at not in dropped]
+
+
 class Endpointer:
     def __init__(self, recognizer: Recognizer, partner: Partner) -> None:
         self._recognizer, self._partner = recognizer, partner
@@ -130,7 +139,8 @@ class Endpointer:
         if speech.pieces:
             expected = expected.only_words()  # the middle of a long sentence must not be bent into a command
         if not speech.draft:
-            sound = join([frame.samples for frame in speech.frames[: len(speech.frames) - speech.quiet + 8]])
+            frames = speech.frames[: len(speech.frames) - speech.quiet + 8]
+            sound = join([frame.samples for frame in (_closed_up(frames) if speech.length < _SHORT_SPEECH else frames)])
             speech.draft = self._recognizer.draft(sound, expected)
             speech.reading, speech.revised = speech.draft.transcript, speech.draft.final
         if carefully:

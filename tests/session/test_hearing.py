@@ -59,7 +59,7 @@ def test_the_room_may_ask_for_harmless_things_and_the_user_for_anything(stage, t
     assistant.next("finished", status="success")
     assert assistant.seen() == ["Refresh", "Delete", "Delete", "Delete", "Refresh"]
 
-    assistant.say("Click Save", 0.5, "As.")
+    audio.play(join([silence(0.1), speech("Click Save"), silence(0.5), speech("As."), silence(0.1)]))
     assistant.next("finished")
     assert assistant.seen()[5:] == ["Save As"]
     assert "giraffe" not in str(assistant.running.events)
