@@ -23,7 +23,7 @@ def test_a_letter_is_written_corrected_and_saved_a_form_filled_and_a_nameless_co
 
     say(
         "Open the text editor.",
-        "Start dictation.",
+        "Begin dictation.",
         "We will meet on Monday at the station.",
         "This is the wrong sentence.",
         "Scratch that.",
