@@ -44,5 +44,5 @@ def test_a_letter_is_written_corrected_and_saved_a_form_filled_and_a_nameless_co
 
     # Numbers go in reading order, so the button at the end of the page has the last.
     last = int(next(word for word in say("Show numbers.")["summary"].split() if word.isdecimal()))
-    say(f"Click number {last}.")
+    audio.say(f"Click number {last}.")
     wait_for(lambda: page.evaluate("document.title") == "Pressed")
