@@ -28,7 +28,7 @@ def click(act: Act, action: Click) -> Effect:
     act.begin(lambda: policy.click_risk(match.element, match.screen, action.button, action.count))
     act.match = match = reach(context, place, match)
     promises_dialog = match.element.text.endswith(("…", "...")) and match.element.role in (Role.MENU_ITEM, Role.BUTTON)
-    if "page" in match.element.groups and (match.element.role is Role.ICON or isinstance(place, Spot)):
+    if "page" in match.element.groups and (match.element.role is Role.ICON or not match.element.text):
         # An icon that swaps its picture on hover is gone for a frame, and a click then lands on what is behind it.
         before = context.desktop.grab()
         move(context, aim(place, match))

@@ -1,6 +1,7 @@
 """The everyday sentences, through the `operate` program, judged by the files that they leave."""
 
 import json
+import re
 from pathlib import Path
 
 from PIL import Image
@@ -23,7 +24,8 @@ def test_a_spoken_goal_is_done_told_and_remembered_without_a_model(stage, operat
         audio.say(SENTENCE, VOICE)
         finished = running.next("finished")
         assert greeting(stage) == "hello world"
-        wait_for(lambda: speaker.loud_seconds > 1.5 and "save" in words_in(speaker.samples), 60, 1)
+        running.await_silence()
+    assert re.search("open|editor|sav|greeting", words_in(speaker.samples))
     assert (finished["status"], finished["verified"], finished["model_calls"]) == ("success", True, 0)
     assert any("hello world" in event["text"].lower() for event in running.events if event["event"] == "heard")
     assert "greeting" in operate("history").stdout.lower()

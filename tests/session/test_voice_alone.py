@@ -16,6 +16,7 @@ def test_a_letter_is_written_corrected_and_saved_a_form_filled_and_a_nameless_co
 
     def say(*sentences):
         for sentence in sentences:
+            running.await_silence()
             audio.play(speech(sentence, "en_US-ljspeech-medium"))
             finished = running.next("finished")
             assert finished["status"] == "success", (sentence, finished)
@@ -44,5 +45,6 @@ def test_a_letter_is_written_corrected_and_saved_a_form_filled_and_a_nameless_co
 
     # Numbers go in reading order, so the button at the end of the page has the last.
     last = int(next(word for word in say("Show numbers.")["summary"].split() if word.isdecimal()))
+    running.await_silence()
     audio.say(f"Click number {last}.")
     wait_for(lambda: page.evaluate("document.title") == "Pressed")

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import platformdirs
 import pytest
 
 from assistant.core.stop import Stop
+from tests.support.waiting import wait_for
 
 OPERATE = str(Path(sys.executable).with_name("operate"))
 CACHE = str(platformdirs.user_cache_path())
@@ -49,6 +51,15 @@ class Running:
         assert found(), f"no {name} {values} in {self.events[-12:]}"
         self._read_to = found()
         return self.events[self._read_to - 1]
+
+    def await_silence(self):
+        """As a person waits for their turn: until it has been listening, and no more, for a moment."""
+
+        def silent():
+            last = next(event for event in reversed(self.events) if event["event"] == "state")
+            return last["activity"] == "listening" and time.time() - self.events[-1]["time"] > 0.6
+
+        wait_for(silent)
 
     def close(self):
         self.process.terminate()

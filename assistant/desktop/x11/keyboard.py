@@ -68,10 +68,9 @@ class Keyboard:
             keymap = self._xkb.keymap(XTEST_KEYBOARD)
             shift = keymap.strokes(self._xkb.state().group).get(keysyms.NAMED["shift"])
             with self._borrowing(keymap, shift) as borrowed:
-                done, workload = 0, None
+                done, workload, focus = 0, None, self._pacer.focus()
                 while done < len(wanted):
                     strokes = keymap.strokes(self._await_free_keys(keymap, stop))
-                    focus = self._pacer.focus()
                     if wanted[done] not in strokes and wanted[done] not in borrowed.strokes:
                         borrowed.provide_for(keysym for keysym in wanted[done : done + 1000] if keysym not in strokes)
                         self._await_new_map(stop)
@@ -80,9 +79,10 @@ class Keyboard:
                         self._tap([*stroke.modifiers, stroke.code], stop)
                     done += len(batch)
                     if done < len(wanted):
-                        self._keep_pace(focus, bool(_MOVES_FOCUS & set(wanted[max(0, done - 2 * BATCH) : done])), stop)
+                        self._keep_pace(focus, stop)
                         workload = workload or Workload(client_pid(self._connection, focus))
                         workload.await_pause(stop)
+                        focus = self._follow(focus, bool(_MOVES_FOCUS & set(wanted[max(0, done - 2 * BATCH) : done])))
 
     def release_all(self) -> None:
         with self._connection:
@@ -94,11 +94,16 @@ class Keyboard:
         if pid := client_pid(self._connection, self._pacer.focus()):
             stop.poll(self._pacer.has_slept(pid), NEW_MAP_SECONDS, 0.002)
 
-    def _keep_pace(self, focus: int, may_move: bool, stop: Stop) -> None:
+    def _keep_pace(self, focus: int, stop: Stop) -> None:
         if not self._pacer.catch_up(focus, stop, BUSY_SECONDS):
             raise ActionFailed("The application stopped taking keys, so only part was typed. Check its window.")
-        if not may_move and self._pacer.client(self._pacer.focus()) != self._pacer.client(focus):
+
+    def _follow(self, focus: int, may_move: bool) -> int:
+        """The focus now. It is read once a batch, so that no change can slip between two readings."""
+        now = self._pacer.focus()
+        if not may_move and self._pacer.client(now) != self._pacer.client(focus):
             raise ActionFailed("Another window took the keyboard, so only part was typed. Check both windows.")
+        return now
 
     def _tap(self, codes: Sequence[int], stop: Stop) -> None:
         """Down and up in one write, so that no stop, crash or auto-repeat comes between."""

@@ -51,7 +51,8 @@ def _actions(ears, text):
     """Each by its kind and place or, without a place, its description. What is typed is hidden in events."""
     acts = [event for event in ears.events if isinstance(event, Acting)]
     typed = ears.session.commands.private_texts(text) if any(act.kind == "type" for act in acts) else ()
-    plain = [(act.description.split()[0], act.box) if act.box else _letters(act.description) for act in acts]
+    home = ears.session.desktop.environment["HOME"]  # a spoken path is shown in full, a typed one as typed
+    plain = [(a.description.split()[0], a.box) if a.box else _letters(a.description.replace(home, "")) for a in acts]
     return [*plain, *map(_letters, typed)]
 
 

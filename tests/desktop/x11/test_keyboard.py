@@ -157,7 +157,7 @@ def test_typing_ends_when_another_application_takes_the_keyboard(desk, use):
     use(Editor)
     threading.Timer(0.2, desk.desktop.activate, [other.window]).start()
     with pytest.raises(ActionFailed, match="Another window"):
-        desk.desktop.hands.type("word " * 40_000, Stop())
+        desk.desktop.hands.type("word " * 10_000, Stop())
     assert len(other.editor_text()) <= keyboard.BATCH
 
 
