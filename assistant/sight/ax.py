@@ -98,8 +98,7 @@ class _Elements:
     def tops(self, window: Window) -> Sequence[Control]:
         if window.pid is None or window.kind is WindowKind.POPUP:
             return []  # menus are parts of their owner's tree
-        application = AX.AXUIElementCreateApplication(window.pid)
-        AX.AXUIElementSetAttributeValue(application, "AXManualAccessibility", True)  # Electron waits for this
+        application = _application(window.pid)
         if not (found := _find_window(application, window)):
             return []
         element, scale = found
@@ -125,7 +124,7 @@ class _Elements:
     def focused(self, window: Window) -> Control | None:
         if window.pid is None:
             return None
-        application = AX.AXUIElementCreateApplication(window.pid)
+        application = _application(window.pid)
         element = _read(application, "AXFocusedUIElement")["AXFocusedUIElement"]
         found = _find_window(application, window)
         return _describe(element, found[1]) if element is not None and found else None
@@ -143,6 +142,14 @@ class _Elements:
 
     def scroll_into_view(self, control: Control) -> bool:
         return bool(AX.AXUIElementPerformAction(control.native.element, "AXScrollToVisible") == AX.kAXErrorSuccess)
+
+
+def _application(pid: int) -> Any:
+    """Browser engines describe a page only once they know that somebody is reading."""
+    application = AX.AXUIElementCreateApplication(pid)
+    AX.AXUIElementCopyAttributeValue(application, "AXRole", None)  # the sign for Chrome and Firefox
+    AX.AXUIElementSetAttributeValue(application, "AXManualAccessibility", True)  # and for Electron
+    return application
 
 
 def _find_window(application: Any, window: Window) -> tuple[Any, _Scale] | None:

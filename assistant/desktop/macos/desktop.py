@@ -21,10 +21,9 @@ from assistant.desktop.macos import permissions
 from assistant.desktop.macos.applications import Bundles
 from assistant.desktop.macos.input import MacInput
 from assistant.desktop.macos.painter import MacPainter
-from assistant.desktop.macos.toplevels import Toplevels, box_at, read
+from assistant.desktop.macos.toplevels import Toplevels, displays, read
 from assistant.desktop.native.desktop import NativeDesktop
 
-_MOST_DISPLAYS = 32
 # A Mac's keys for what these shortcuts mean elsewhere.
 _SHORTCUTS = {
     ("primary", "home"): ("primary", "up"),
@@ -45,10 +44,9 @@ class MacDesktop(NativeDesktop):
 
     def _coordinates(self) -> CoordinateMap:
         outputs = []
-        for display in Quartz.CGGetActiveDisplayList(_MOST_DISPLAYS, None, None)[1]:
-            bounds = Quartz.CGDisplayBounds(display)
-            density = Quartz.CGDisplayModeGetPixelWidth(Quartz.CGDisplayCopyDisplayMode(display)) / bounds.size.width
-            outputs.append(Output(box_at(*bounds.origin, *bounds.size), density, scale=density))
+        for display, box in displays():
+            density = Quartz.CGDisplayModeGetPixelWidth(Quartz.CGDisplayCopyDisplayMode(display)) / box.width
+            outputs.append(Output(box, density, scale=density))
         return CoordinateMap(outputs)
 
     def _native_windows(self) -> Sequence[Window]:
@@ -67,6 +65,9 @@ class MacDesktop(NativeDesktop):
 
     def selection(self) -> str | None:
         focused = read(AX.AXUIElementCreateSystemWide(), "AXFocusedUIElement")
+        # Chrome and Electron programs answer only when they are asked directly.
+        if focused is None and (pid := next((each.pid for each in self._native_windows() if each.focused), None)):
+            focused = read(AX.AXUIElementCreateApplication(pid), "AXFocusedUIElement")
         text = None if focused is None else read(focused, "AXSelectedText")
         return str(text) if text else None
 

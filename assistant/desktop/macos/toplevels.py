@@ -24,6 +24,7 @@ from assistant.desktop.purposes import purpose_of
 _KINDS = {0: WindowKind.NORMAL, 3: WindowKind.PANEL, 8: WindowKind.DIALOG, 23: WindowKind.DIALOG, 101: WindowKind.POPUP}
 _SMALLEST = 40  # programs keep slivers of windows for their own ends
 _ANSWER_SECONDS = 1.0
+_MOST_DISPLAYS = 32
 
 
 class Toplevels:
@@ -78,10 +79,11 @@ class Toplevels:
             case Arrangement.RESTORE if not window.visible:
                 self.activate(window)
             case Arrangement.RESTORE:
-                _place(element, self._former.pop(window.id, area.grown(-area.height // 8)))
+                _place(window, element, self._former.pop(window.id, area.grown(-area.height // 8)))
             case Arrangement.MAXIMIZE | Arrangement.SNAP_LEFT | Arrangement.SNAP_RIGHT:
                 self._former.setdefault(window.id, window.box)
-                _place(element, area if how is Arrangement.MAXIMIZE else half(area, left=how is Arrangement.SNAP_LEFT))
+                box = area if how is Arrangement.MAXIMIZE else half(area, left=how is Arrangement.SNAP_LEFT)
+                _place(window, element, box)
             case _:
                 assert_never(how)
 
@@ -141,19 +143,42 @@ def _frame(element: Any) -> Box | None:
     )
 
 
-def _place(element: Any, box: Box) -> None:
-    """A window does not grow past the screen's edge, so it moves first."""
-    AX.AXUIElementSetAttributeValue(
-        element, "AXPosition", AX.AXValueCreate(AX.kAXValueTypeCGPoint, (box.left, box.top))
-    )
-    AX.AXUIElementSetAttributeValue(element, "AXSize", AX.AXValueCreate(AX.kAXValueTypeCGSize, (box.width, box.height)))
+def _place(window: Window, element: Any, box: Box) -> None:
+    """A window is held to the screen's edges at each step, so it is sized both before and after it moves."""
+    size = AX.AXValueCreate(AX.kAXValueTypeCGSize, (box.width, box.height))
+    position = AX.AXValueCreate(AX.kAXValueTypeCGPoint, (box.left, box.top))
+    # In this mode, which Firefox enters when its controls are read, each step is animated and cuts the last one short.
+    application = AX.AXUIElementCreateApplication(window.pid)
+    if enhanced := read(application, "AXEnhancedUserInterface"):
+        AX.AXUIElementSetAttributeValue(application, "AXEnhancedUserInterface", False)
+    for attribute, value in (("AXSize", size), ("AXPosition", position), ("AXSize", size)):
+        AX.AXUIElementSetAttributeValue(element, attribute, value)
+    if enhanced:
+        AX.AXUIElementSetAttributeValue(application, "AXEnhancedUserInterface", True)
+
+
+def displays() -> list[tuple[int, Box]]:
+    active = Quartz.CGGetActiveDisplayList(_MOST_DISPLAYS, None, None)[1]
+    return [(display, _box_of(Quartz.CGDisplayBounds(display))) for display in active]
 
 
 def _work_areas() -> list[Box]:
-    """Each screen without the menu bar and the Dock. AppKit counts upwards from the main screen's bottom."""
+    """Each display without the menu bar and the Dock, or all of it if AppKit does not know it.
+
+    AppKit renews its screens in an event loop, which this process does not run, so they may be those of the start.
+    """
     main = Quartz.CGDisplayBounds(Quartz.CGMainDisplayID()).size.height
-    frames = (screen.visibleFrame() for screen in AppKit.NSScreen.screens())
-    return [box_at(each.origin.x, main - each.origin.y - each.size.height, *each.size) for each in frames]
+
+    def from_top(frame: Any) -> Box:
+        """AppKit counts upwards from the main screen's bottom."""
+        return box_at(frame.origin.x, main - frame.origin.y - frame.size.height, *frame.size)
+
+    free = {from_top(screen.frame()): from_top(screen.visibleFrame()) for screen in AppKit.NSScreen.screens()}
+    return [free.get(box, box) for _, box in displays()]
+
+
+def _box_of(rectangle: Any) -> Box:
+    return box_at(*rectangle.origin, *rectangle.size)
 
 
 def box_at(x: float, y: float, width: float, height: float) -> Box:
