@@ -6,7 +6,7 @@ import re
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 
@@ -44,6 +44,7 @@ class Commands:
         self._file = settings.commands.file
         self._memory = Memory()
         self._lock = threading.Lock()
+        self._read = lru_cache(4)(read)  # the session asks several things about each sentence
         self._loaded: tuple[object, custom.Custom] | None = None
         self._told = ""
         self._finished_by_me = ""  # the last objective that needed no other tier
