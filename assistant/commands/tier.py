@@ -23,6 +23,7 @@ from assistant.core.screen import Screen
 from assistant.core.settings import Settings
 from assistant.core.targets import Target
 
+_MARKS = frozenset({"marks"})
 _MARKS_FIRST = re.compile(r"\W*(please )?(show|display)[\w ]{1,12}(numbers|grid)\b", re.IGNORECASE)
 
 
@@ -141,9 +142,9 @@ class Commands:
         grammar = self._grammar(application)
         if self._memory.dictating:
             return dictation.read_dictated(text, grammar)
-        reading = read(text, grammar, {"marks"} if self._memory.marks else set())
+        reading = self._read(text, grammar, _MARKS if self._memory.marks else frozenset())
         shows_marks = any(clause.parsed.do.startswith("marks.show") for clause in reading.clauses)
-        return read(text, grammar, {"marks"}) if shows_marks or _MARKS_FIRST.match(text) else reading
+        return self._read(text, grammar, _MARKS) if shows_marks or _MARKS_FIRST.match(text) else reading
 
     def _grammar(self, application: str | None) -> Grammar:
         return self._custom().grammar(built_in(), application)
