@@ -220,9 +220,11 @@ class Recording:
             element = screen.element_at(point)
             if element and _is_same_there(screen.pixels, item.pixels, point):
                 return screen, element
-        return replace(self._screen, pixels=item.pixels), Element(
-            "", Role.ICON, Box.around(point, 12), source=Source.PIXELS
-        )
+        box = Box.around(point, 12)
+        # The picture is taken just after the press, and by then a quick page may have moved the thing away.
+        gone = not item.pixels[box.slices][..., :3].std(axis=(0, 1)).any()
+        screen = self._screen if gone else replace(self._screen, pixels=item.pixels)
+        return screen, Element("", Role.ICON, box, source=Source.PIXELS)
 
     def _button_up(self, button: ButtonInput, item: _Input) -> None:
         press, self._press = self._press, None

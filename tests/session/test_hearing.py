@@ -60,7 +60,9 @@ def test_the_room_may_ask_for_harmless_things_and_the_user_for_anything(stage, t
     assert assistant.seen() == ["Refresh", "Delete", "Delete", "Delete", "Refresh"]
 
     assistant.running.await_silence()
-    audio.play(join([silence(0.1), speech("Click Save", VOICE), silence(0.5), speech("everything.", VOICE), silence(0.1)]))
+    audio.play(
+        join([silence(0.1), speech("Click Save", VOICE), silence(0.5), speech("everything.", VOICE), silence(0.1)])
+    )
     assistant.next("finished")
     assert assistant.seen()[5:] == ["Save Everything"]
     assert "giraffe" not in str(assistant.running.events)

@@ -1,7 +1,6 @@
 """A piece of work done with nothing but a voice, in real programs."""
 
 from tests.support.audio import speech
-from tests.support.desktops import wait_for
 
 FORM = """<title>Order</title><style>body, input, select, button { font: 20px sans-serif }</style>
 <p><label>City <input id=city></label>
@@ -45,6 +44,5 @@ def test_a_letter_is_written_corrected_and_saved_a_form_filled_and_a_nameless_co
 
     # Numbers go in reading order, so the button at the end of the page has the last.
     last = int(next(word for word in say("Show numbers.")["summary"].split() if word.isdecimal()))
-    running.await_silence()
-    audio.say(f"Click number {last}.")
-    wait_for(lambda: page.evaluate("document.title") == "Pressed")
+    say(f"Click number {last}.")
+    assert page.evaluate("document.title") == "Pressed"

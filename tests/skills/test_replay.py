@@ -250,7 +250,7 @@ def test_a_skill_is_recorded_from_the_users_own_hands(assistant, stage, page, sh
     assert assistant.session.mode == "recording"
     stage.xdotool("mousemove", *middle(page, "#who"), "click", 1, "sleep", 0.5, "type", "Anx")
     stage.xdotool("key", "BackSpace", "a", "sleep", 0.5, "key", "Tab", "type", "tr0ub4dor")
-    stage.xdotool("mousemove", *middle(page, "#star"), "sleep", 0.5, "click", 1)
+    stage.xdotool("mousemove", *middle(page, "#star"), "sleep", 0.5, "mousedown", 1, "sleep", 0.3, "mouseup", 1)
     assert "ask for its password" in assistant.run("that's it").summary
     assert assistant.session.mode == ""
     assert "tr0ub4dor" not in "".join(path.read_text() for path in (tmp_path / "skills").iterdir())

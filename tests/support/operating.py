@@ -57,7 +57,7 @@ class Running:
 
         def silent():
             last = next(event for event in reversed(self.events) if event["event"] == "state")
-            return last["activity"] == "listening" and time.time() - self.events[-1]["time"] > 0.6
+            return last["activity"] == "listening" and time.time() - self.events[-1]["time"] > 1.2
 
         wait_for(silent)
 
