@@ -47,7 +47,7 @@ class Lookout:
     def glance(self) -> Screen:
         """The cheapest look that shows any control."""
         screen = self.look(Depth.CONTROLS)
-        return screen if len(screen.elements) > 2 else self.look(Depth.WINDOW)
+        return self.look(Depth.WINDOW) if screen.sparse else screen
 
     def before_input(self) -> None:
         self._traces.unsettled = (self._desktop.grab(), time.monotonic())

@@ -93,6 +93,11 @@ class Screen:
     pixels: Pixels = field(compare=False, repr=False)
     sources: frozenset[Source] = frozenset()
 
+    @property
+    def sparse(self) -> bool:
+        """Too little to work from, as when an application has no accessibility: look harder."""
+        return len(self.elements) <= 2
+
     def element_at(self, point: Point) -> Element | None:
         """The smallest element under a point."""
         under = (element for element in self.elements if element.box.contains(point))

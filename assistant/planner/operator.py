@@ -44,7 +44,7 @@ class Operator:
     def see(self, *, widely: bool) -> View:
         """The model reads the picture itself, so OCR is run only where accessibility knows next to nothing."""
         screen = self._run.look(Depth.SHAPES if widely and not self._dialect.points else Depth.CONTROLS)
-        if len(screen.elements) <= 2:
+        if screen.sparse:
             screen = self._run.look(Depth.WINDOW)
         view = view_of(screen, whole=widely, cheap_pixels=self._model.fast)
         if self._unchanged and view.looks_like(self._unchanged):  # the model has read that picture already

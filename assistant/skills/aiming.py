@@ -152,7 +152,7 @@ class Aiming:
     def _with_role(self, *roles: Role) -> tuple[Screen, list[Element]]:
         """In view or scrolled out of it, and no part of a sentence."""
         screen = self._run.look(Depth.CONTROLS)
-        screen = screen if len(screen.elements) > 2 else self._run.look(Depth.WINDOW)
+        screen = self._run.look(Depth.WINDOW) if screen.sparse else screen
         beyond = (each.element for each in self._run.sight.hidden(self._run.stop) if not each.route)
         named = (each for each in (*screen.elements, *beyond) if each.role in roles and each.text)
         return screen, [each for each in named if "sentence" not in each.groups and not self._is_echo(each, screen)]

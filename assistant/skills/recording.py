@@ -133,7 +133,7 @@ class Recording:
 
     def _look(self) -> Screen:
         screen = self._sight.look(Depth.CONTROLS, self._stop)
-        return screen if len(screen.elements) > 2 else self._sight.look(Depth.WINDOW, self._stop)
+        return self._sight.look(Depth.WINDOW, self._stop) if screen.sparse else screen
 
     def _add(
         self, action: Action, window: Window | None, element: Element | None = None, screen: Screen | None = None
