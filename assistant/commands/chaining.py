@@ -102,11 +102,11 @@ class _Reader:
             span, offset = self._sentence[start : cut.end], self._sentence.tokens[start].start
             if cut is self._cuts[-1]:
                 return _Chain(Clause(parsed, span, offset), None, None, len(span))
+            if parsed.open_text and len(self._sentence) - cut.start > 2 * _LONG_TEXT and _is_prose(parsed):
+                continue  # somewhere in so much prose, something always reads like a command
             longer = [(later, other) for later in self._after(cut) if (other := self._match(start, later, verb))]
             if "whole" in parsed.command.traits or any(self._spans(cut, other) for _, other in longer):
                 continue
-            if parsed.open_text and _is_prose(parsed) and len(self._sentence) - cut.start > 2 * _LONG_TEXT:
-                continue  # somewhere in so much prose, something always reads like a command
             following = self.chain(cut.start, depth + 1) or self._verbless(parsed, cut, depth + 1, verb or opening)
             is_order = following is not None and _is_order(following.clause)
             if longer and not cut.links and len(span) == 1 and not is_order:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from assistant.commands.words import Span, Token, word_key
@@ -44,8 +45,18 @@ class Value(NamedTuple):
     value: str
 
 
-class Choice(NamedTuple):
+@dataclass(frozen=True)
+class Choice:
     options: tuple[Template, ...]
+
+    @cached_property
+    def openings(self) -> tuple[set[str | None], ...]:
+        """The `first_words` of each option."""
+        return tuple(map(first_words, self.options))
+
+    @cached_property
+    def first_words(self) -> set[str | None]:
+        return set().union(*self.openings)
 
 
 Node: TypeAlias = str | Slot | Value | Choice
@@ -92,8 +103,8 @@ def first_words(template: Template) -> set[str | None]:
                 return words | {node}
             case Slot():
                 return words | {None}
-            case Choice(options):
-                words.update(*map(first_words, options))
+            case Choice():
+                words |= node.first_words
                 if "" not in words:
                     return words
                 words.remove("")
@@ -120,9 +131,9 @@ def fillings(template: Template, tokens: Sequence[Token], at: int = 0, filled: F
         elif isinstance(node, Value):
             filled = (*filled, node)
         elif isinstance(node, Choice):
-            key = tokens[at].key if at < count else None
-            for option in node.options:
-                if not option or option[0] == key or not isinstance(option[0], str):
+            key = tokens[at].key if at < count else ""
+            for option, opening in zip(node.options, node.openings, strict=True):
+                if key in opening or None in opening or "" in opening:
                     yield from fillings(option + template[index + 1 :], tokens, at, filled)
             return
         else:
@@ -131,8 +142,10 @@ def fillings(template: Template, tokens: Sequence[Token], at: int = 0, filled: F
                 ends = range(count, max(at, count - MAX_TAIL), -1)
             else:
                 ends = range(at + 1 if rest else max(count, at + 1), min(count, at + longest) + 1)
+            following = first_words(rest)
             for end in ends:
-                yield from fillings(rest, tokens, end, (*filled, Filled(node, at, end)))
+                if None in following or (tokens[end].key if end < count else "") in following:
+                    yield from fillings(rest, tokens, end, (*filled, Filled(node, at, end)))
             return
     if at == count:
         yield filled
