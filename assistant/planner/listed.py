@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from assistant.core.actions import Action, Button, Click, Direction, Drag, Hover, Launch, Scroll, Type
+from assistant.core.actions import Action, Click, Direction, Drag, Hover, Launch, Scroll, Type
 from assistant.core.screen import Mark, Role
 from assistant.core.targets import Place, Spot, Target
 from assistant.core.text import fold
@@ -15,13 +15,7 @@ from assistant.planner.moves import BadReply, Do, LookAround, Move, Wait, action
 from assistant.planner.prompts import prompt
 from assistant.planner.view import View
 
-_CLICKS = {
-    "click": (Button.LEFT, 1),
-    "right_click": (Button.RIGHT, 1),
-    "middle_click": (Button.MIDDLE, 1),
-    "double_click": (Button.LEFT, 2),
-    "triple_click": (Button.LEFT, 3),
-}
+_CLICKS = {name.removeprefix("left_"): how for name, how in moves.CLICKS.items()}
 _WAIT_SECONDS = 3
 
 

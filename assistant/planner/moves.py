@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from assistant.core.actions import Action, Press
+from assistant.core.actions import Action, Button, Press
 from assistant.core.errors import OperateError
 from assistant.core.keys import NAMED_KEYS, parse_chord
 from assistant.inference import forms
@@ -61,6 +61,13 @@ _USUAL_SPELLINGS = ("Enter", "Return", "return", "Tab", "Escape", "esc", "Delete
 KEYS = forms.list_of(
     forms.one_of([*sorted(NAMED_KEYS), *_USUAL_SPELLINGS, *"abcdefghijklmnopqrstuvwxyz0123456789+-=,./;[]`*?"]), 1, 4
 )
+CLICKS = {
+    "left_click": (Button.LEFT, 1),
+    "right_click": (Button.RIGHT, 1),
+    "middle_click": (Button.MIDDLE, 1),
+    "double_click": (Button.LEFT, 2),
+    "triple_click": (Button.LEFT, 3),
+}
 THOUGHT = {"thought": forms.words(120)}
 TYPED = forms.words(1000)
 SENTENCE = forms.words(400)

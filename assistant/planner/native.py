@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from assistant.core.actions import Action, Button, Click, Direction, Drag, Hover, Launch, Scroll, Type
+from assistant.core.actions import Action, Click, Direction, Drag, Hover, Launch, Scroll, Type
 from assistant.core.targets import Spot
 from assistant.inference import forms
 from assistant.inference.protocol import Request
@@ -14,13 +14,6 @@ from assistant.planner.moves import Ask, BadReply, Claim, Do, GiveUp, LookAround
 from assistant.planner.prompts import prompt
 from assistant.planner.view import GRID, View
 
-_CLICKS = {
-    "left_click": (Button.LEFT, 1),
-    "right_click": (Button.RIGHT, 1),
-    "middle_click": (Button.MIDDLE, 1),
-    "double_click": (Button.LEFT, 2),
-    "triple_click": (Button.LEFT, 3),
-}
 _MOST_NOTCHES = 20
 _COORDINATE = {"coordinate": forms.list_of(forms.whole_number(0, GRID), 2, 2)}
 
@@ -32,7 +25,7 @@ def _call(names: str, required: forms.Schema, optional: forms.Schema | None = No
 _STEP = forms.tool_call_form(
     "computer_use",
     forms.either(
-        _call(f"{' '.join(_CLICKS)} mouse_move left_click_drag", _COORDINATE),
+        _call(f"{' '.join(moves.CLICKS)} mouse_move left_click_drag", _COORDINATE),
         _call("key", {"keys": moves.KEYS}),
         _call("type", {"text": moves.TYPED}),
         _call("scroll hscroll", {"pixels": forms.whole_number(-9999, 9999)}, _COORDINATE),
@@ -85,8 +78,8 @@ class Native:
 
 def _action(arguments: Any, view: View) -> Action:
     match arguments:
-        case {"action": str(name), "coordinate": coordinate} if name in _CLICKS:
-            return Click(_spot(coordinate, view), *_CLICKS[name])
+        case {"action": str(name), "coordinate": coordinate} if name in moves.CLICKS:
+            return Click(_spot(coordinate, view), *moves.CLICKS[name])
         case {"action": "mouse_move", "coordinate": coordinate}:
             return Hover(_spot(coordinate, view))
         case {"action": "left_click_drag", "coordinate": coordinate}:
