@@ -34,7 +34,9 @@ def press(act: Act, action: Press) -> Effect:
         raise ActionFailed(f"A key can be pressed 1 to {_MOST_REPEATS} times at once.")
     window = _begin_chord(act, action.keys)
     chord = {"primary" if key == "ctrl" else key for key in action.keys}
-    context.lookout.before_input()
+    # A command's key may be the whole objective, so the wait is left to whoever next needs the screen.
+    awaited = act.tier is not Tier.COMMAND
+    context.lookout.before_input(awaited=awaited)
     with expecting_window(context, chord in _OPENS_DIALOG):
         for _ in range(action.times):
             context.desktop.hands.press(action.keys, context.stop)
@@ -42,8 +44,7 @@ def press(act: Act, action: Press) -> Effect:
                 context.stop.wait(_KEYPAD_SECONDS)
     context.lookout.after_input()
     context.traces.line = ""
-    # A command's key may be the whole objective, so the wait is left to whoever next needs the screen.
-    return Effect(changed=None if act.tier is Tier.COMMAND else context.lookout.settle())
+    return Effect(changed=context.lookout.settle() if awaited else None)
 
 
 def hold(act: Act, action: Hold) -> Effect:

@@ -24,7 +24,9 @@ class Traces:
 
     held: set[str] = field(default_factory=set)
     line: str = ""  # typed since the last Enter, to show what that would submit
-    unsettled: tuple[Pixels, float] | None = None  # the screen before input that nobody has waited for yet, and when
+    # The screen before input that nobody has waited for yet, if it was pictured, and when.
+    unsettled: tuple[Pixels | None, float] | None = None
+    any_input: bool = False
 
 
 class Lookout:
@@ -49,8 +51,10 @@ class Lookout:
         screen = self.look(Depth.CONTROLS)
         return self.look(Depth.WINDOW) if screen.sparse else screen
 
-    def before_input(self) -> None:
-        self._traces.unsettled = (self._desktop.grab(), time.monotonic())
+    def before_input(self, *, awaited: bool = True) -> None:
+        """A first input that is not `awaited` gets no picture: loading NumPy for one is much of a cold start."""
+        before = self._desktop.grab() if awaited or self._traces.any_input else None
+        self._traces.unsettled, self._traces.any_input = (before, time.monotonic()), True
         self._stop.check()
 
     def settle(self) -> bool | None:
@@ -58,7 +62,9 @@ class Lookout:
         unsettled, self._traces.unsettled = self._traces.unsettled, None
         if unsettled is None or (elapsed := time.monotonic() - unsettled[1]) > _FORGET_SECONDS:
             return None
-        changed = self._sight.settle(unsettled[0], self._stop, react=max(0.0, _REACTION_SECONDS - elapsed)).changed
+        # With no picture from before, a reaction that is over looks like none, and gets the whole of its time.
+        before = self._desktop.grab() if unsettled[0] is None else unsettled[0]
+        changed = self._sight.settle(before, self._stop, react=max(0.0, _REACTION_SECONDS - elapsed)).changed
         self.follow()
         return changed
 
