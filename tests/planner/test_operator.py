@@ -88,11 +88,11 @@ def test_every_native_action_lands_through_crop_and_scale(planned, model, page, 
     assert widths[0] < 800 and widths[16] > widths[0], "the window is scaled down, and the rest comes on request"
 
 
-def test_every_json_action_lands(planned, model, page, stage):
+def test_every_json_action_lands(planned, model, page, stage, user):
     def on(action, name, **more):
         return lambda call: {"action": action, "target": call.number(name), **more}
 
-    model.native = False
+    model.native, user.answers = False, ["the left bed"]
     model.moves = [
         on("click", "Poppy"),
         {"action": "right_click", "target": "Fern"},
@@ -105,6 +105,8 @@ def test_every_json_action_lands(planned, model, page, stage):
         {"action": "key", "keys": ["home"]},
         {"action": "type", "text": "far "},
         {"action": "scroll", "direction": "down", "target": "First bed"},
+        {"action": "wait"},
+        {"action": "ask", "text": "Which bed?"},
         {"action": "look_around"},
         on("click", "Seed"),
         {"action": "open", "text": "calculator"},
@@ -117,6 +119,7 @@ def test_every_json_action_lands(planned, model, page, stage):
     assert presses(page) == [*clicks, "green 0 1", "tiny 0 1"]
     assert "mouseover tiny 0 0" in page.evaluate("log")
     assert page.evaluate("field.value") == "far north"
+    assert "the left bed" in pictured(model)[13].text
     assert page.evaluate("pane.scrollTop > 0")
     assert stage.desktop.active_window().purpose == "calculator"
 
@@ -302,3 +305,20 @@ def test_a_click_by_coordinates_on_a_risky_button_is_asked_about(planned, model,
     model.moves = [at("left_click", RED), SUCCESS]
     assert planned(GOAL, sight={"accessibility": accessibility}).status is Status.DECLINED
     assert ([question.risk for question in user.questions], presses(page)) == (["pay"], [])
+
+
+@pytest.mark.parametrize(
+    ("label", "submit"),
+    [
+        ("Message", {"action": "key", "keys": ["enter"]}),
+        ("Message", {"action": "type", "text": "my files\n"}),
+        ("Notes", {"action": "key", "keys": ["ctrl", "enter"]}),
+    ],
+    ids=["enter in a chat box", "newline in a chat box", "shortcut"],
+)
+def test_a_model_sends_nothing_by_the_keyboard_unconfirmed(planned, model, page, user, label, submit):
+    page.evaluate(f"field.outerHTML = '<textarea id=field aria-label={label} style=background:{AMBER}></textarea>'")
+    page.evaluate("field.onkeydown = event => log.push(event.key)")
+    model.moves = [at("left_click", AMBER), submit, SUCCESS]
+    assert planned(GOAL).status is Status.DECLINED
+    assert ([question.risk for question in user.questions], page.evaluate("log")) == (["send"], [])
