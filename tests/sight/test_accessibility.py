@@ -151,6 +151,13 @@ def test_a_page_that_floods_its_tree_is_still_seen(stage):
         assert not find(eyes, "Ledger").hidden
 
 
+def test_of_thousands_of_controls_those_in_view_and_near_it_are_known(stage, eyes):
+    page = stage.browse("<ul>" + "".join(f"<li><button id=b{n}>Row {n}</button>" for n in range(3000)) + "</ul>")
+    page.evaluate("b2000.scrollIntoView({block: 'center'})")
+    wait_for(lambda: "Row 2000" in [each.text for each in eyes.look(Depth.CONTROLS, Stop()).elements])
+    assert find(eyes, "Row 2200").hidden
+
+
 def test_without_a_bus_there_are_no_controls_and_the_check_says_why(tmp_path):
     with closing(AtSpi({"XDG_RUNTIME_DIR": str(tmp_path)})) as source:
         assert source.read(Window(1, "Notes", "editor", Box(0, 0, 9, 9)), (), Stop()) == []

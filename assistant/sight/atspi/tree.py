@@ -12,6 +12,7 @@ from assistant.sight.atspi.placement import Placement
 from assistant.sight.atspi.vocabulary import COLLECTIONS, IGNORED, MENUS, NAMED_GROUPS, ROLES, SCROLLING, Is, Kind
 
 _MOST_CHILDREN = 1200  # a spreadsheet has billions; what shows of it is left to OCR
+_ROW = 40  # children that may stand side by side
 _MOST_NODES = 8000
 _DEEPEST = 120
 _LEAVES = (Kind.STATIC, Kind.PASSWORD_TEXT, Kind.ENTRY, Kind.IMAGE)
@@ -25,10 +26,7 @@ class Walk:
         self._seen: set[Ref] = set()
 
     async def descend(self, node: Node, depth: int = 0, error: Placement | None = None) -> None:
-        bus = self._bus
-        if node.kind in COLLECTIONS and (await bus.get(node.ref, "Accessible.ChildCount") or 0) > _MOST_CHILDREN:
-            return
-        fresh = [ref for ref in await bus.children(node.ref) if ref not in self._seen] if depth < _DEEPEST else []
+        fresh = [ref for ref in await self._children(node) if ref not in self._seen] if depth < _DEEPEST else []
         fresh = fresh[: max(0, _MOST_NODES - len(self._seen))]
         self._seen.update(fresh)
         node.children = [Node(ref, node) for ref in fresh]
@@ -36,6 +34,40 @@ class Walk:
             await self._visit(node.children[0], depth + 1, error)
         elif fresh:
             await asyncio.gather(*(self._visit(child, depth + 1, error) for child in node.children))
+
+    async def _children(self, node: Node) -> list[Ref]:
+        """Chromium lists them in quadratic time, and is frozen meanwhile: two seconds for 10,000."""
+        bus = self._bus
+        in_page = node.kind == Kind.DOCUMENT_WEB or node.in_page
+        if node.kind in COLLECTIONS or (in_page and node.role in (None, Role.TEXT)):
+            count = await bus.get(node.ref, "Accessible.ChildCount")
+            if count == 0:
+                return []
+            if count and count > _MOST_CHILDREN:
+                return await self._around_the_view(node, count) if in_page else []
+        return await bus.children(node.ref)
+
+    async def _around_the_view(self, node: Node, count: int) -> list[Ref]:
+        """The children that show, and for a walk of what is hidden some on either side. They run down the page."""
+        bus = self._bus
+        page = next(above for above in (node, *node.ancestors()) if above.kind == Kind.DOCUMENT_WEB)
+        view = await self._details.extents(page.ref)
+
+        async def child(index: int) -> list[Ref]:
+            return refs([await bus.call(node.ref, "Accessible.GetChildAtIndex", "i", index) or ("", "")])
+
+        async def first_reaching(line: int) -> int:
+            low, high = 0, count
+            while low < high:
+                found = await child(middle := (low + high) // 2)
+                reaches = found and (await self._details.extents(found[0])).bottom > line
+                low, high = (low, middle) if reaches else (middle + 1, high)
+            return low
+
+        start, end = await asyncio.gather(first_reaching(view.top), first_reaching(view.bottom))
+        margin = _MOST_CHILDREN // 4 if self._hidden else _ROW
+        indices = range(max(0, start - margin), min(count, end + margin))[:_MOST_CHILDREN]
+        return [ref for found in await asyncio.gather(*map(child, indices)) for ref in found]
 
     async def _visit(self, node: Node, depth: int, error: Placement | None) -> None:
         bus, details = self._bus, self._details
