@@ -29,6 +29,7 @@ _CLOCK_TILES = 12
 class _Past:
     """What one wait leaves for the next."""
 
+    first: Pixels
     pixels: Pixels
     time: float
     restless: Tiles  # moved without end
@@ -64,7 +65,7 @@ class Watch:
                 against_first = _changed_tiles(first, now, watched & ~restless)
                 changed = resized or bool(against_first and against_first[1])
                 if changed or late or before is None or clock - start >= react:
-                    self._past = _Past(now, clock, restless & _widened(moves > 0), past.ticks)
+                    self._past = _Past(first, now, clock, restless & _widened(moves > 0), past.ticks)
                     return Settling(changed, quiet)
             stop.wait(_INTERVAL)
             previous, now = now, self._scene.grab()
@@ -74,8 +75,10 @@ class Watch:
     def _recall(self, first: Pixels, start: float) -> _Past:
         past, blank = self._past, np.zeros(_grid(first), np.int32)
         if past is None or past.pixels.shape != first.shape:
-            return _Past(first, start, blank > 0, blank)
+            return _Past(first, first, start, blank > 0, blank)
         ticked = _tiles(difference(past.pixels, first))
+        if ticked.any():  # a message that fades goes back to what was there, and a clock does not
+            ticked &= _tiles(difference(past.first, first))
         if 0 < ticked.sum() <= _CLOCK_TILES and start - past.time > 0.3:
             past.ticks = (past.ticks + 1) * _widened(ticked)
         elif start - past.time > 1.1:

@@ -102,6 +102,13 @@ def test_a_clock_in_a_window_is_learnt_from_its_ticks_between_actions(film):
     assert not screen.settle().changed
 
 
+def test_a_message_that_fades_between_actions_is_not_taken_for_a_clock(film):
+    screen = film(lambda now: (Box(400, 280, 440, 294), 255 * (0.1 < now % 2 < 1)))
+    for second in (0, 2, 4, 6):
+        screen.now = second
+        assert screen.settle().changed
+
+
 def test_a_change_outside_the_box_does_not_count(film):
     assert not film(menu_at(0.05)).settle(box=Box(300, 0, 500, 300)).changed
 
