@@ -6,7 +6,6 @@ import re
 import shutil
 import threading
 from concurrent.futures import Future
-from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
@@ -14,11 +13,12 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 
 from assistant.catalog.entries import Entry, Kind, read_entries
-from assistant.catalog.receipt import audit
+from assistant.catalog.receipt import audit, discard_damaged
 from assistant.core.errors import OperateError, Unavailable, UsageError
 from assistant.core.events import Downloading, Emit
 from assistant.core.settings import Folders
 from assistant.core.stop import Stop
+from assistant.core.text import did_you_mean
 
 
 class Catalog:
@@ -42,9 +42,8 @@ class Catalog:
         known = {entry.name.casefold(): entry for entry in self._entries}
         if found := known.get(model.casefold()):
             return found
-        close = get_close_matches(model.casefold()[:100], known, n=1)
-        hint = f"Did you mean {known[close[0]].name}? " if close else ""
-        raise UsageError(f'There is no model called "{model[:100]}". {hint}`operate models list` shows them all.')
+        hint = did_you_mean(model, [entry.name for entry in self._entries])
+        raise UsageError(f'There is no model called "{model[:100]}".{hint} `operate models list` shows them all.')
 
     def folder(self, model: str | Entry) -> Path:
         """Its own folder in the cache, which may not exist yet. What is derived from the model belongs in there."""
@@ -88,6 +87,10 @@ class Catalog:
                 f"or copy its files from {entry.repository} into {place}."
             ) from None
         return self.folder(entry)
+
+    def verify(self, model: str | Entry) -> None:
+        """Read the download in full, about a second a gigabyte, so that `fetch` replaces whatever is damaged."""
+        discard_damaged(self.folder(model))
 
     def files(self, model: str | Entry, stop: Stop) -> tuple[Path, ...]:
         """Like `fetch`, but the files themselves, in the order of the entry's patterns."""

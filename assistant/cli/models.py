@@ -54,7 +54,7 @@ def list_models(ctx: typer.Context, as_json: Json = False, settings: SettingsFil
 
 @app.command()
 def pull(ctx: typer.Context, names: Names, settings: SettingsFile = None) -> None:
-    """Download models now. An interrupted download goes on where it ended."""
+    """Download models now, or check and mend them. An interrupted download goes on where it ended."""
     from contextlib import closing
 
     from assistant.catalog.catalog import Catalog
@@ -67,6 +67,7 @@ def pull(ctx: typer.Context, names: Names, settings: SettingsFile = None) -> Non
     for entry in [catalog.entry(name) for name in names]:
         try:
             with closing(printer):
+                catalog.verify(entry)
                 folder = catalog.fetch(entry, stop)
         except KeyboardInterrupt:
             stop.set()

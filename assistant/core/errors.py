@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+
 
 class OperateError(Exception):
     exit_status = 1
@@ -15,6 +17,10 @@ class UsageError(OperateError):
 
 class Unavailable(OperateError):
     """A display, device, model or server that the job needs is not there."""
+
+
+class DisplayClosed(Unavailable):
+    """For good: the user logged out, or the display's server died."""
 
 
 class ActionFailed(OperateError):
@@ -37,3 +43,9 @@ class Declined(OperateError):
 
 class Stopped(OperateError):
     exit_status = 130
+
+
+def explained(error: Exception, remedy: str) -> str:
+    """What the system said of a file, and what to do next: `remedy`, unless the disk is full."""
+    full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+    return f"{getattr(error, 'strerror', None) or error}. {'Make room on that disk' if full else remedy}."

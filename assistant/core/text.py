@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 def fold(text: str) -> str:
@@ -15,6 +17,14 @@ def fold(text: str) -> str:
 def printable(text: str) -> str:
     """Without the control characters that a terminal would obey, or that reorder what it shows."""
     return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", "\ufffd", text)
+
+
+def did_you_mean(written: str, known: Iterable[str]) -> str:
+    """A sentence to add to a complaint, with the space before it. Empty if nothing is close."""
+    folded = {name.casefold(): name for name in known}
+    return "".join(
+        f' Did you mean "{folded[name]}"?' for name in get_close_matches(written[:100].casefold(), folded, 1)
+    )
 
 
 def shorten(text: str, length: int = 80) -> str:

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import hashlib
 import re
+import shutil
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 from safetensors import SafetensorError
 
 from assistant.catalog.catalog import Catalog
 from assistant.catalog.entries import Entry, Kind
-from assistant.core.errors import UsageError
+from assistant.catalog.receipt import audit, digest, discard_damaged, write_receipt
+from assistant.core.errors import Unavailable, UsageError, explained
 from assistant.core.stop import Stop
 
 _ORIGINAL = ("model.safetensors", "config.json", "generation_config.json", "tokenizer.json")
 _CONVERTED = ("model.bin", "config.json", "tokenizer.json", "vocabulary.*", "preprocessor_config.json")
-_CONVERSION = 1  # raise it when the converter's output changes
+_CONVERSION = 2  # raise it when the converter's output changes
 
 
 def whisper_folder(name: str, catalog: Catalog, stop: Stop) -> Path:
@@ -38,30 +39,51 @@ def whisper_folder(name: str, catalog: Catalog, stop: Stop) -> Path:
     needed = ("tokenizer.json",) if converted else _ORIGINAL
     if missing := [file for file in needed if not (source / file).exists()]:
         raise UsageError(f"{source} is not a Whisper model: it has no {missing[0]}. Correct the setting voice.whisper.")
-    return source if converted else _convert_once(source, catalog.folder(entry))
+    if converted:
+        return _verified(entry, catalog, stop) if source == catalog.folder(entry) else source
+    if not _is_whole(target := _conversion(source, catalog.folder(entry))):
+        if source == catalog.folder(entry):
+            target = _conversion(source, _verified(entry, catalog, stop))
+        try:
+            _convert(source, target)
+        except OSError as error:
+            raise Unavailable(f"Cannot write {target}: {explained(error, 'Check that folder')}") from None
+    return target
 
 
-def _convert_once(source: Path, home: Path) -> Path:
+def _verified(entry: Entry, catalog: Catalog, stop: Stop) -> Path:
+    catalog.verify(entry)
+    return catalog.fetch(entry, stop)
+
+
+def _conversion(source: Path, home: Path) -> Path:
     weights = (source / "model.safetensors").stat()
     stamp = hashlib.sha256(f"{weights.st_size} {weights.st_mtime_ns}".encode()).hexdigest()[:8]
-    target = home / f"int8-v{_CONVERSION}-{stamp}"
-    if target.exists():
-        return target
+    return home / f"int8-v{_CONVERSION}-{stamp}"
+
+
+def _is_whole(conversion: Path) -> bool:
+    discard_damaged(conversion)
+    return audit(conversion)[1]
+
+
+def _convert(source: Path, target: Path) -> None:
+    """The receipt comes last, so a conversion that was cut off is done again."""
     from assistant.voice.conversion import convert
 
-    home.mkdir(parents=True, exist_ok=True)
-    with FileLock(home / ".conversion.lock"), TemporaryDirectory(dir=home, prefix=".") as scratch:
-        if not target.exists():
-            draft = Path(scratch, "model")
-            draft.mkdir()
-            try:
-                convert(source, draft)
-            except (SafetensorError, LookupError, TypeError, ValueError) as error:
-                raise UsageError(
-                    f"{source} could not be read as a Whisper model ({error!r}). Correct the setting voice.whisper."
-                ) from None
-            draft.rename(target)
-    return target
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_name(".conversion.lock")):
+        if _is_whole(target):  # another process may have made it meanwhile
+            return
+        shutil.rmtree(target, ignore_errors=True)
+        target.mkdir()
+        try:
+            convert(source, target)
+        except (SafetensorError, LookupError, TypeError, ValueError) as error:
+            raise UsageError(
+                f"{source} could not be read as a Whisper model ({error!r}). Correct the setting voice.whisper."
+            ) from None
+        write_receipt(target, {path.name: digest(path) for path in target.iterdir()})
 
 
 def piper_file(name: str, catalog: Catalog, stop: Stop) -> Path:
@@ -77,6 +99,7 @@ def piper_file(name: str, catalog: Catalog, stop: Stop) -> Path:
         entry = Entry(name, "piper", "rhasspy/piper-voices", (f"{folder}/*.onnx", f"{folder}/*.onnx.json"))
     else:
         entry = _entry(name, "piper", catalog)
+    catalog.verify(entry)
     return catalog.files(entry, stop)[0]
 
 

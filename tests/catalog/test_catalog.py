@@ -15,6 +15,8 @@ from assistant.catalog.entries import Entry
 from assistant.core.errors import Stopped, Unavailable, UsageError
 from assistant.core.settings import Folders
 from assistant.core.stop import Stop
+from assistant.voice.models import piper_file
+from tests.support.faults import spoil
 
 WEIGHTS = random.Random(1).randbytes(600_000)
 FILES = {"Tiny-VL.Q4.gguf": WEIGHTS, "sub/Tiny-VL.mmproj.gguf": b"projector", "Tiny-VL.Q8.gguf": b"unwanted"}
@@ -136,6 +138,19 @@ def test_only_a_damaged_file_is_fetched_again_and_what_was_derived_goes(hub, cat
     assert not any("mmproj" in path for path, _ in hub.requests)
 
 
+def test_damage_that_kept_the_size_and_date_is_found_by_reading(catalog):
+    weights, _ = catalog.files("tiny", Stop())
+    spoil(weights)
+    catalog.verify("tiny")
+    assert catalog.files("tiny", Stop())[0].read_bytes() == WEIGHTS
+
+
+def test_a_damaged_voice_is_fetched_again_before_it_is_loaded(folders, catalog):
+    (folders.shipped / "models/catalog.toml").write_text(CATALOG.replace('"vlm"', '"piper"'))
+    spoil(piper_file("tiny", catalog, Stop()))
+    assert piper_file("tiny", catalog, Stop()).read_bytes() == WEIGHTS
+
+
 def test_a_cache_that_was_copied_is_still_good(catalog):
     weights, _ = catalog.files("tiny", Stop())
     os.utime(weights, (1, 1))
@@ -192,7 +207,7 @@ def test_a_refusal_and_a_dead_network_name_the_remedy(hub, catalog):
 
 
 def test_a_wrong_name_or_catalog_line_is_named(folders, catalog):
-    with pytest.raises(UsageError, match="Did you mean tiny"):
+    with pytest.raises(UsageError, match='Did you mean "tiny"'):
         catalog.entry("tinny")
     (folders.shipped / "models/catalog.toml").write_text(CATALOG.replace('"vlm"', '"llm"'))
     with pytest.raises(UsageError, match=r"catalog.toml: tiny.kind"):

@@ -3,12 +3,14 @@
 import pytest
 
 from assistant.catalog.catalog import Catalog
+from assistant.catalog.receipt import digest
 from assistant.core.errors import OperateError, Unavailable, UsageError
 from assistant.core.stop import Stop
 from assistant.voice import whisper
 from assistant.voice.models import piper_file, whisper_folder
 from assistant.voice.synthesis import Synthesizer
 from tests.support.audio import FOLDERS, speech
+from tests.support.faults import spoil
 
 SHARED = Catalog(FOLDERS, lambda event: None)
 
@@ -18,7 +20,7 @@ def catalog(tmp_path):
     return Catalog(FOLDERS.model_copy(update={"cache": tmp_path / "cache"}), lambda event: None)
 
 
-def test_a_folder_of_original_weights_is_converted_once_and_left_as_it_is(catalog, tmp_path):
+def test_a_folder_of_original_weights_is_left_as_it_is_and_converted_again_only_after_damage(catalog, tmp_path):
     (own := tmp_path / "tuned").mkdir()
     for file in SHARED.files("whisper-base", Stop()):
         (own / file.name).symlink_to(file)
@@ -27,6 +29,10 @@ def test_a_folder_of_original_weights_is_converted_once_and_left_as_it_is(catalo
     written = (folder / "model.bin").stat().st_mtime_ns
     assert whisper_folder(str(own), catalog, Stop()) == whisper_folder(str(folder), catalog, Stop()) == folder
     assert ((folder / "model.bin").stat().st_mtime_ns, sorted(own.iterdir())) == (written, before)
+    whole = digest(folder / "model.bin")
+    spoil(folder / "model.bin")
+    (folder / "tokenizer.json").write_text("")
+    assert digest(whisper_folder(str(own), catalog, Stop()) / "model.bin") == whole
     model = whisper.Whisper(folder, "auto", "en")
     assert "morning" in model.decode(model.encode(speech("Good morning.")), 1)[0].text.lower()
 
