@@ -16,7 +16,7 @@ from assistant.cli.options import Headless, Model, SettingsFile, Yes, settings_f
 from assistant.cli.see import see
 from assistant.cli.serve import serve
 from assistant.cli.transcribe import transcribe
-from assistant.core.errors import OperateError, UsageError
+from assistant.core.errors import OperateError, UsageError, explained
 from assistant.core.text import printable
 
 app = typer.Typer(
@@ -106,3 +106,8 @@ def main() -> None:
     except OperateError as error:
         typer.echo(printable(str(error)), err=True)
         sys.exit(error.exit_status)
+    except OSError as error:
+        typer.echo(
+            printable(f"{error.filename or 'Operate failed'}: {explained(error, 'Run `operate doctor`')}"), err=True
+        )
+        sys.exit(OperateError.exit_status)

@@ -12,7 +12,7 @@ from assistant.commands.grammar import Command, Grammar, Notation
 from assistant.commands.slots import KINDS
 from assistant.commands.templates import Slot, TemplateError, first_words, leaves
 from assistant.core.errors import UsageError
-from assistant.core.text import fold
+from assistant.core.text import did_you_mean, fold
 from assistant.core.userfiles import parse_toml
 
 VERSION = 1
@@ -122,7 +122,8 @@ class _Loader:
             raise self._fault(f"{name} is not a table", "Write it as docs/commands.md shows")
         table = {key.lower(): item for key, item in value.items()}
         if keys and (unknown := [key for key in table if key not in keys]):
-            raise self._fault(f'"{unknown[0]}" is not a key of {name}', f"Use {', '.join(keys)}")
+            hint = did_you_mean(unknown[0], keys) or f" Use {', '.join(keys)}."
+            raise UsageError(f'{self.path}: "{unknown[0][:80]}" is not a key of {name}.{hint}')
         return table
 
     def _texts(self, value: object, key: str) -> tuple[str, ...]:

@@ -5,14 +5,16 @@ from __future__ import annotations
 import base64
 import json
 import os
+import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from assistant.core.errors import UsageError
+from assistant.core.errors import UsageError, explained
 from assistant.core.text import printable
 from assistant.history.records import ModelCall, RunRecord
 from assistant.history.store import History
@@ -45,7 +47,9 @@ async def export(history: History, record: RunRecord, form: Format, path: Path) 
     except FileExistsError:
         raise UsageError(f"{path} already exists. Remove it, or name another place.") from None
     except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}. Name another place.") from None
+        with suppress(OSError):  # half an export would pass for a whole one
+            shutil.rmtree(path) if form is Format.FOLDER else path.unlink()
+        raise UsageError(f"Cannot write {path}: {explained(error, 'Name another place')}") from None
 
 
 def as_text(record: RunRecord) -> str:

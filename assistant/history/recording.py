@@ -12,7 +12,7 @@ from assistant.core.screen import Screen
 from assistant.core.settings import HistorySettings
 from assistant.history import screenshots
 from assistant.history.database import Database
-from assistant.history.redaction import MASK, newly_masked, redact
+from assistant.history.redaction import MASK
 
 
 class Recording:
@@ -20,7 +20,7 @@ class Recording:
         self._database = database
         self._settings = settings
         self._run = run
-        self._objective = ""
+        self.objective = ""  # as it was first written down
         self._steps = 0
         self._announced: int | None = None  # the action that has yet to say how it went
         self._looking = 0.0
@@ -31,7 +31,7 @@ class Recording:
     async def add(self, event: Event) -> None:
         match event:
             case Started():
-                self._objective = event.text
+                self.objective = event.text
                 await self._insert("runs", id=self._run, started=event.time, origin=event.origin, objective=event.text)
             case Seen():
                 self._looking += event.seconds
@@ -104,8 +104,6 @@ class Recording:
             await self._insert("runs", id=self._run, started=event.time, objective=objective)
         await self._update("runs", {"id": outcome.pop("id")}, **outcome)
         await self._update("jobs", {"id": self._run}, objective=objective)
-        if passwords := newly_masked(self._objective, objective):
-            await redact(self._database, self._run, passwords)
         await screenshots.prune(self._database, self._settings)
 
     async def _screenshot(self, screen: Screen | None, taken: float) -> int | None:

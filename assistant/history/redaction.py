@@ -42,6 +42,10 @@ async def redact(database: Database, run: str, passwords: Collection[str]) -> No
                 for table, columns in _PLAIN_COLUMNS.items()
                 for column in columns
             ]
+            statements += [
+                (f"UPDATE {table} SET objective = replace(objective, ?, ?) WHERE id = ?", (form, MASK, run))
+                for table in ("runs", "jobs")
+            ]
             statements.append(("UPDATE runs SET tasks = '[]' WHERE id = ? AND instr(tasks, ?)", (run, form)))
             statements.append(("DELETE FROM screenshots WHERE run = ? AND instr(elements, ?)", (run, form)))
     await database.together(*statements)

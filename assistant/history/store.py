@@ -6,6 +6,7 @@ import json
 import logging
 import sqlite3
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import fields
 from typing import Any, Self
 
@@ -24,6 +25,7 @@ from assistant.history.records import (
     SeenElement,
     StepRecord,
 )
+from assistant.history.redaction import newly_masked, redact
 
 log = logging.getLogger(__name__)
 
@@ -41,11 +43,14 @@ class History:
         self._database = Database(settings)
         self._recordings: dict[str, Recording] = {}
         self._problem = ""
+        self._unredacted: dict[str, set[str]] = {}  # each run's passwords, until the disk lets them be taken out
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
+        with suppress(Unavailable):
+            await self._redact()
         await self._database.close()
 
     async def record(self, event: Event) -> None:
@@ -53,9 +58,15 @@ class History:
         if isinstance(event, Started | Finished) and run not in self._recordings:
             self._recordings[run] = Recording(self._database, self._settings, run)
         recording = self._recordings.pop(run) if isinstance(event, Finished) else self._recordings.get(run)
+        if recording is None:
+            return
+        if isinstance(event, Finished) and (passwords := newly_masked(recording.objective, event.outcome.objective)):
+            self._unredacted[run] = passwords
         try:
-            if recording:
-                await recording.add(event)
+            await self._redact()
+            await recording.add(event)
+            if isinstance(event, Finished):
+                self._problem = ""
         except Unavailable as error:
             if str(error) != self._problem:
                 self._problem = str(error)
@@ -90,6 +101,11 @@ class History:
         await self._database.together(*((f"DELETE FROM {table}", ()) for table in _TABLES))
         await self._database.wipe_log()
         return int(count)
+
+    async def _redact(self) -> None:
+        for run, passwords in list(self._unredacted.items()):
+            await redact(self._database, run, passwords)
+            del self._unredacted[run]
 
     async def _record(self, run: sqlite3.Row) -> RunRecord:
         async def part(table: str, columns: str = "*") -> list[sqlite3.Row]:

@@ -18,7 +18,7 @@ from assistant.core.conditions import Condition
 from assistant.core.errors import UsageError
 from assistant.core.keys import key_name
 from assistant.core.targets import Spot
-from assistant.core.text import shorten
+from assistant.core.text import did_you_mean, shorten
 from assistant.core.userfiles import parse_toml
 from assistant.skills.matching import key_words
 from assistant.skills.skill import Kind, Skill, SkillStep, Way
@@ -32,6 +32,9 @@ _TAG_OF = {kind: tag for tag, kinds in _TAGS.items() for kind in kinds}
 
 class _Wrong(Exception):
     """Where in the file, and what."""
+
+    def __init__(self, problem: str, hint: str = "") -> None:
+        super().__init__(f"{problem}.{hint or ' Correct it there.'}")
 
 
 def skill_text(skill: Skill) -> str:
@@ -94,7 +97,7 @@ def parse_skill(content: bytes, path: Path) -> Skill:
     except RecursionError:
         raise UsageError(f"{path} is nested too deeply to be a skill. Correct or remove it.") from None
     except _Wrong as wrong:
-        raise UsageError(f"{path}: {wrong}. Correct it there.") from None
+        raise UsageError(f"{path}: {wrong}") from None
     return skill
 
 
@@ -115,7 +118,7 @@ def _build(hint: Any, raw: Any, where: str) -> Any:
         options = {str(option): option for option in parts or hint}
         if isinstance(raw, str) and raw.lower() in options:
             return options[raw.lower()]
-        raise _Wrong(f"{where} must be one of {', '.join(options)}")
+        raise _Wrong(f"{where} must be one of {', '.join(options)}", did_you_mean(str(raw), options))
     if hint is bytes and isinstance(raw, str):
         try:
             return base64.b64decode(raw)
@@ -130,8 +133,8 @@ def _one_of(hints: list[Any], raw: Any, where: str) -> Any:
     tag = _TAG_OF.get(hints[0])
     if tag and isinstance(raw, dict):
         kinds = {hint.__name__.lower(): hint for hint in hints}
-        if (name := str(raw.get(tag)).lower()) not in kinds:
-            raise _Wrong(f"{where} needs `{tag}`, one of {', '.join(kinds)}")
+        if (name := str(raw.get(tag, "")).lower()) not in kinds:
+            raise _Wrong(f"{where} needs `{tag}`, one of {', '.join(kinds)}", did_you_mean(name, kinds))
         return _record(kinds[name], {key: item for key, item in raw.items() if key != tag}, where)
     return _build(hints[-1] if isinstance(raw, str) else hints[0], raw, where)
 
@@ -143,7 +146,9 @@ def _record(kind: Any, raw: dict[str, Any], where: str) -> Any:
         raw = {**own, "action": {key: item for key, item in raw.items() if key not in own}}
     prefix = f"{where}, " if where else ""
     if unknown := sorted(raw.keys() - known.keys()):
-        raise _Wrong(f"{prefix}`{shorten(unknown[0], 40)}` is not a key here")
+        beside = _stored(SkillStep) if _TAG_OF.get(kind) == "do" else []
+        hint = did_you_mean(unknown[0], [*known, *(part.name for part in beside if part.name != "action")])
+        raise _Wrong(f"{prefix}`{shorten(unknown[0], 40)}` is not a key here", hint)
     for name, part in known.items():
         if name not in raw and part.default is MISSING and part.default_factory is MISSING:
             raise _Wrong(f"{prefix}`{name}` is missing")

@@ -11,10 +11,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import mkstemp
 from typing import Any
 
-from assistant.core.errors import OperateError, UsageError
+from assistant.core.errors import OperateError, UsageError, explained
 from assistant.core.text import fold, shorten
 from assistant.core.userfiles import MAX_FILE_BYTES
 from assistant.skills.files import parse_skill, skill_text, way_text
@@ -187,14 +187,24 @@ class Library:
         try:
             self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             with FileLock(self.folder / ".lock", timeout=10):
+                for draft in self.folder.glob(".*.new"):  # of a writer that was killed
+                    draft.unlink(missing_ok=True)
                 yield
         except OSError as error:
-            raise OperateError(f"Cannot write to {self.folder}: {error}. Check the skills.folder setting.") from None
+            problem = explained(error, "Check the skills.folder setting")
+            raise OperateError(f"Cannot write to {self.folder}: {problem}") from None
 
     def _put(self, path: Path, text: str) -> None:
-        with NamedTemporaryFile("wb", dir=self.folder, prefix=".", suffix=".new", delete=False) as file:
-            file.write(text.encode())
-        os.replace(file.name, path)
+        handle, draft = mkstemp(dir=self.folder, prefix=".", suffix=".new")
+        try:
+            with open(handle, "wb") as file:
+                file.write(text.encode())
+                if path.name not in (_TALLY, _INDEX):  # only a skill is worth waiting for the disk
+                    file.flush()
+                    os.fsync(handle)
+            os.replace(draft, path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
 
     def _json(self, name: str) -> dict[str, Any]:
         with suppress(OSError, ValueError):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from assistant.core.errors import ActionFailed, NotFound
+from assistant.core.errors import ActionFailed, NotFound, explained
 
 
 @contextmanager
@@ -18,8 +18,7 @@ def _explained(doing: str, path: Path) -> Iterator[None]:
     except FileNotFoundError:
         raise NotFound(f"{path} does not exist. Check its name and folder.") from None
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ActionFailed(f"I cannot {doing} {path}: {cause}. Choose another name or folder.") from None
+        raise ActionFailed(f"I cannot {doing} {path}: {explained(error, 'Choose another name or folder')}") from None
 
 
 def check_exists(path: Path) -> None:
@@ -46,12 +45,15 @@ def make_folder(path: Path) -> bool:
 
 
 def write(path: Path, content: bytes) -> None:
-    """Whole or not at all, so that a full disk does not cost the old file."""
+    """Whole or not at all, so that a full disk or a power cut does not cost the old file."""
     real = path.resolve()
     draft = real.with_name(f".operate-{os.getpid()}.part")
     with _explained("write", path):
         try:
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
             if real.exists():
                 shutil.copymode(real, draft)
             draft.replace(real)

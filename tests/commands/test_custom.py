@@ -47,7 +47,7 @@ def test_a_users_sentence_wins_over_a_built_in_one(own, file):
     [
         ("say = ", "not valid TOML"),
         ("version = 2", "version 2"),
-        ("comand = 1", '"comand" is not a key'),
+        ("comand = 1", '"comand" is not a key of the file. Did you mean "command"?'),
         ("command = 1", "not a table"),
         ("vocabulary = [1]", '"vocabulary"'),
         ('[[command]]\nsay = "go"', '"do" is missing'),

@@ -91,6 +91,17 @@ async def test_what_turns_out_to_be_a_password_leaves_no_trace_in_files_or_log(h
     assert (await history.find("last")).calls[0].prompt == f"Goal: log in with {MASK} please"
 
 
+async def test_a_password_is_taken_out_once_the_file_can_be_written_again(history, tmp_path):
+    *events, last = planner_run(text="log in with hunter2 please", final=f"log in with {MASK} please", label="hunter2")
+    await record_all(history, events)
+    await history._database.rows("PRAGMA query_only = ON")
+    await history.record(last)
+    await history._database.rows("PRAGMA query_only = OFF")
+    assert b"hunter2" in stored_bytes(tmp_path)
+    await record_all(history, planner_run("next"))
+    assert b"hunter2" not in stored_bytes(tmp_path)
+
+
 async def test_text_masked_at_first_is_shown_once_it_is_known_to_be_safe(history):
     await record_all(history, planner_run(text=f"type {MASK}", final="type hello"))
     assert (await history.find("last")).run.objective == "type hello"

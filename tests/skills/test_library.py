@@ -53,7 +53,7 @@ def test_any_text_survives_the_file(text):
         ("version = 1", "", "no `version = 1`"),
         ("[[ways]]", "[[ways", "not valid TOML"),
         ('do = "click"', 'do = "clack"', "steps 2 needs `do`, one of click"),
-        ("place =", "plaice =", "`plaice` is not a key"),
+        ("place =", "plaice =", '`plaice` is not a key here. Did you mean "place"?'),
         ('{ name = "Go" }', "7", "place cannot be 7"),
         ('text = "{month}"', 'text = "{year}"', "uses {year}"),
         ('text = "{month}"', 'text = "{month:loud}"', "`loud` is not one of the filters"),
