@@ -13,13 +13,13 @@ from pathlib import Path
 
 from assistant.cli.printer import Printer
 from assistant.cli.terminal import answering, typed_lines
-from assistant.core.errors import OperateError, Stopped, UsageError
+from assistant.core.errors import DisplayClosed, OperateError, Stopped, UsageError
 from assistant.core.events import Event, Finished, Notice, StateChanged
 from assistant.core.objectives import Origin, Outcome, Status, new_id
 from assistant.core.settings import Settings
 from assistant.core.stop import Stop
 from assistant.session.session import Session
-from assistant.session.wiring import open_session, warm
+from assistant.session.wiring import ending_with_display, open_session, warm
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +119,7 @@ async def _one(session: Session, request: Request, text: str, seconds: float, pr
             raise UsageError(f'"{text}" is said to an assistant that is running. To stop one, run: operate stop')
         outcome = await running
         if request.headless:
-            printer(Notice(f"The final screenshot is {await asyncio.to_thread(_final_screenshot, session, home)}"))
+            printer(await asyncio.to_thread(_final_screenshot, session, home))
         printer(Finished(outcome, id=outcome.id))
     return outcome.status.exit_status
 
@@ -151,18 +151,23 @@ async def _many(session: Session, voice: bool) -> int:
     reader = asyncio.create_task(read())
     try:
         with on_signals(on_signal):
-            return await ended
+            async with ending_with_display(session, lambda: end(DisplayClosed.exit_status)):
+                return await ended
     finally:
         reader.cancel()
 
 
-def _final_screenshot(session: Session, home: Path) -> Path:
+def _final_screenshot(session: Session, home: Path) -> Notice:
     from assistant.sight.pictures import encode
+    from assistant.system import files
 
-    session.sight.settle(None, Stop())
     path = home / "final-screenshot.png"
-    path.write_bytes(encode(session.desktop.grab()))
-    return path
+    try:
+        session.sight.settle(None, Stop())
+        files.write(path, encode(session.desktop.grab()))
+    except OperateError as error:  # the objective's outcome must still be told
+        return Notice(str(error), problem=True)
+    return Notice(f"The final screenshot is {path}")
 
 
 @contextmanager

@@ -58,7 +58,7 @@ async def _serve(settings: Settings, listener: socket.socket, access: Access, he
     from assistant.cli.objective import on_signals
     from assistant.core.events import Event, Notice
     from assistant.server.jobs import serving_jobs
-    from assistant.session.wiring import open_session, warm
+    from assistant.session.wiring import ending_with_display, open_session, warm
 
     def report(event: Event) -> None:
         if isinstance(event, Notice) and event.problem and not event.id:
@@ -68,6 +68,7 @@ async def _serve(settings: Settings, listener: socket.socket, access: Access, he
     with on_signals(lambda name: ended.set()):
         async with (
             open_session(settings, headless=headless, terminal=True, subscribers=[report]) as session,
+            ending_with_display(session, ended.set),
             serving_jobs(session, listener, access, headless),
         ):
             warm(session)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import re
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -38,7 +39,8 @@ def save_as(act: Act, action: SaveAs) -> Effect:
     window = context.lookout.keyboard_window()
     assert window is not None
     focus, before = context.sight.focus(), _versions(path)
-    document = focus.text if focus and State.MULTILINE in focus.element.states else None
+    is_text = window.purpose is Purpose.EDITOR and focus is not None and State.MULTILINE in focus.element.states
+    document = focus.text if focus and is_text else None
 
     dialog = window if _is_save_dialog(window) else _open_dialog(context, window)
     opened = newcomers(context)
@@ -61,7 +63,7 @@ def save_as(act: Act, action: SaveAs) -> Effect:
     context.lookout.after_input()
     context.lookout.settle()
     context.lookout.follow()
-    return Effect(f"Saved {saved}.", verified=_holds(context, saved, document, window), changed=True)
+    return Effect(f"Saved {saved}.", verified=_verify(context, saved, document), changed=True)
 
 
 def _versions(path: Path) -> dict[Path, tuple[int, int]]:
@@ -156,12 +158,16 @@ def _prompt(screen: Screen) -> str:
     return " ".join([text for text in texts if is_prompt(text)] or texts)
 
 
-def _holds(context: Context, file: Path, document: str | None, window: Window) -> bool:
-    """A text editor's file must hold the document. Of any other, it is enough that it was written."""
-    if document is None or window.purpose is not Purpose.EDITOR:
+def _verify(context: Context, file: Path, document: str | None) -> bool:
+    """A text editor's file must hold the document. Of any other, it is enough that it was written with room to spare."""
+
+    def content() -> str:
+        return file.read_text("utf-8-sig", errors="replace").strip()
+
+    if document is not None and context.stop.poll(lambda: content() == document.strip(), 1.0):
         return True
-
-    def same() -> bool:
-        return file.read_text("utf-8-sig", errors="replace").strip() == document.strip()
-
-    return bool(context.stop.poll(same, 1.0))
+    if not shutil.disk_usage(file.parent).free:
+        raise ActionFailed(f"The disk is full, so {file} may be incomplete. Make room on it, then save again.")
+    if document is not None and document.strip().startswith(content()) and content() != document.strip():
+        raise ActionFailed(f"{file} holds only part of the text. Look at what the application says, then save again.")
+    return document is None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
@@ -22,7 +21,9 @@ from assistant.server.runner import objective_of, run_job
 from assistant.server.schemas import JobRequest
 from assistant.server.sealing import Seals
 from assistant.server.verdict import Verdict
+from assistant.session.job import log_unexpected
 from assistant.session.session import Session
+from assistant.session.wiring import display_closed
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -114,6 +115,8 @@ class JobQueue:
                 verdict = await self._run(job, turn.stop)
                 await self._insist(partial(self.jobs.finish, job.id, verdict.passed, verdict.verified, verdict.reason))
                 turn.over.set()
+                if not verdict.passed and await display_closed(self._session):
+                    return  # the server is about to end, and the queued jobs wait for the next
             else:
                 await self._arrived.wait()
 
@@ -123,8 +126,8 @@ class JobQueue:
             return await run_job(self._session, self._feed, job.id, JobRequest.model_validate_json(stored), stop)
         except OperateError as error:
             return Verdict(False, str(error))
-        except Exception as error:  # its message may quote a secret
-            log.error("Unexpected %s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+        except Exception as error:
+            log_unexpected(error)
             return Verdict(False, f"The server failed ({type(error).__name__}). See its log.")
 
     async def _insist(self, change: Callable[[], Awaitable[T]]) -> T | None:

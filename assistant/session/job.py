@@ -6,13 +6,14 @@ import asyncio
 import logging
 import time
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from assistant.control.consent import Ask
 from assistant.control.executor import Execution, Executor
 from assistant.control.privacy import Privacy
 from assistant.core.actions import Check
-from assistant.core.errors import Declined, OperateError, Stopped
+from assistant.core.errors import Declined, DisplayClosed, OperateError, Stopped
 from assistant.core.events import Acting, Asked, Emit, Event, Finished, Heard, Started
 from assistant.core.objectives import Done, Objective, Outcome, Status, Tier
 from assistant.core.stop import Stop
@@ -62,12 +63,13 @@ class Job:
             self.privacy.release_all()
         try:
             if status is not Status.SUCCESS:
-                executor.let_go()
+                with suppress(DisplayClosed):
+                    executor.let_go()
             outcome = self._outcome(run, status, done, time.perf_counter() - started)
             tiers.commands.observe(run, outcome)
             tiers.skills.observe(run, outcome)
         except Exception as error:
-            _log(error)
+            log_unexpected(error)
         outcome = self._outcome(run, status, done, time.perf_counter() - started)
         self.emit(Finished(outcome, run.is_answer, id=objective.id))
 
@@ -83,7 +85,7 @@ class Job:
                 return Status.FAILURE if self.timed_out else Status.STOPPED, Done(self.stop.reason or str(error))
             if isinstance(error, OperateError):
                 return Status.DECLINED if isinstance(error, Declined) else Status.FAILURE, Done(str(error))
-            _log(error)
+            log_unexpected(error)
             where = run.settings.folders.logs
             return Status.FAILURE, Done(
                 f"I failed on a fault of my own ({type(error).__name__}). See the log in {where}."
@@ -108,6 +110,6 @@ class Job:
         )
 
 
-def _log(error: Exception) -> None:
+def log_unexpected(error: Exception) -> None:
     """Where it happened, but not its message, which may quote what was being typed."""
     log.error("Unexpected %s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from assistant.control.executor import Executor
+from assistant.core.errors import DisplayClosed
 from assistant.core.events import Event
 from assistant.core.settings import Settings
 from assistant.desktop.connect import open_desktop
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from assistant.planner.tools import Tool
 
 log = logging.getLogger(__name__)
+
+_DISPLAY_CHECK_SECONDS = 2.0
 
 
 @asynccontextmanager
@@ -77,6 +80,35 @@ async def open_session(
 
             await stack.enter_async_context(listening(session))
         yield session
+
+
+async def display_closed(session: Session) -> DisplayClosed | None:
+    try:
+        await asyncio.to_thread(session.desktop.monitors)
+    except DisplayClosed as error:
+        return error
+    except Exception as error:  # such as no monitor being switched on, which passes
+        log.debug("The monitors cannot be read: %s", type(error).__name__)
+    return None
+
+
+@asynccontextmanager
+async def ending_with_display(session: Session, end: Callable[[], object]) -> AsyncIterator[None]:
+    """A session that stays must not go on listening after a logout: call `end` then, and raise on leaving."""
+
+    async def watch() -> DisplayClosed:
+        while session.busy or not (closed := await display_closed(session)):
+            await asyncio.sleep(_DISPLAY_CHECK_SECONDS)
+        end()
+        return closed
+
+    watching = asyncio.create_task(watch())
+    try:
+        yield
+        if watching.done():
+            raise watching.result()
+    finally:
+        watching.cancel()
 
 
 def warm(session: Session, *, model: bool = False) -> None:

@@ -18,6 +18,7 @@ from assistant.core.settings import ShellSettings
 from assistant.core.stop import Stop
 from assistant.system import sandbox
 from assistant.system.safekeeping import safekeeping
+from assistant.system.tether import tethered
 
 _WINDOWS = sys.platform == "win32"
 _EARLY_FAILURE_SECONDS = 0.3
@@ -130,7 +131,7 @@ def _run(
     process = _start(argv, start_in, environment, subprocess.PIPE)
     output = _Output(process, limit)
     try:
-        with stop.calling(lambda: _kill(process)):
+        with tethered(process.pid), stop.calling(lambda: _kill(process)):
             if not stop.poll(lambda: process.poll() is not None, seconds, interval=0.01):
                 raise ActionFailed(f"The command was ended after {seconds:g} seconds. Raise shell.seconds for more.")
     finally:

@@ -21,6 +21,7 @@ from assistant.core.objectives import Objective, Status
 from assistant.core.questions import Expects, Interjection
 from assistant.history.redaction import MASK
 from assistant.session.lines import line
+from assistant.session.wiring import ending_with_display
 from assistant.tui.goal import GoalBox
 from assistant.tui.log import Entry, EventLog
 from assistant.tui.panels import Panels
@@ -49,7 +50,8 @@ _THEME = Theme(
 async def run_tui(session: Session, voice: bool, viewer_link: str = "") -> None:
     with session.events.subscribe() as stream:
         app = OperateApp(session, stream, voice, viewer_link)
-        await app.run_async()
+        async with ending_with_display(session, app.exit):
+            await app.run_async()
     if app.return_code:
         raise OperateError("The terminal interface failed. Please report the trace above.")
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
-from assistant.core.errors import Unavailable
+from assistant.core.errors import DisplayClosed, Unavailable
 
 assert sys.platform == "linux"
 
@@ -139,7 +139,7 @@ class Wire:
         try:
             yield
         except OSError:
-            raise Unavailable(f"The display {self._path} has closed. Start Operate again in a desktop.") from None
+            raise DisplayClosed(f"The display {self._path} has closed. Start Operate again in a desktop.") from None
 
     def _announced(self, name: int, interface: str, version: int) -> None:
         self.globals[name] = (interface, version)

@@ -13,7 +13,7 @@ from Xlib import X, error
 from Xlib.display import Display
 from Xlib.protocol import event, request
 
-from assistant.core.errors import Unavailable
+from assistant.core.errors import DisplayClosed, Unavailable
 
 logger = logging.getLogger(__name__)
 _authority_lock = threading.Lock()
@@ -86,8 +86,8 @@ class Connection:
         for handler in self.handlers:
             handler(received)
 
-    def gone(self) -> Unavailable:
-        return Unavailable(f"The display {self.name} has closed. Start Operate again in a running desktop.")
+    def gone(self) -> DisplayClosed:
+        return DisplayClosed(f"The display {self.name} has closed. Start Operate again in a running desktop.")
 
     def is_xwayland(self) -> bool:
         """It shows only X11 programs, on black, and its keys reach no others. Older ones tell by their monitors."""

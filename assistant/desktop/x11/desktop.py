@@ -24,6 +24,7 @@ from assistant.desktop.x11.listening import listening
 from assistant.desktop.x11.overlay import X11Overlay
 from assistant.desktop.x11.screens import Screens
 from assistant.desktop.x11.selections import read_selection
+from assistant.desktop.x11.undoing import Undoer
 from assistant.desktop.x11.watching import watching
 from assistant.desktop.x11.windows import WindowReader
 
@@ -41,7 +42,7 @@ class X11Desktop:
             self._screens = parts.enter_context(closing(Screens(self._connection, environment)))
             self._lock_probe = parts.enter_context(closing(LockProbe(environment)))
             self.applications = LinuxApplications(environment)
-            self.hands = X11Hands(self._connection, self._screens)
+            self.hands = X11Hands(self._connection, self._screens, parts.enter_context(closing(Undoer(environment))))
             self.overlay = X11Overlay(self._connection, self._screens)
             self._reader = WindowReader(self._connection, self.applications)
             self._parts = parts.pop_all()

@@ -15,6 +15,7 @@ from assistant.desktop.linux.processes import Workload
 from assistant.desktop.x11.connection import Connection, content
 from assistant.desktop.x11.grabs import Grabs
 from assistant.desktop.x11.pacing import Pacer
+from assistant.desktop.x11.undoing import Undoer
 from assistant.desktop.x11.windows import client_pid, lineage
 from assistant.desktop.x11.xkb import XTEST_KEYBOARD, Keymap, Stroke, Xkb
 
@@ -34,8 +35,8 @@ _BARE = Stroke(0)
 
 
 class Keyboard:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: Connection, undoer: Undoer) -> None:
+        self._connection, self._undoer = connection, undoer
         self._xkb = Xkb(connection)
         self._pacer = Pacer(connection)
         self.grabs = Grabs(connection, self._xkb)
@@ -101,8 +102,11 @@ class Keyboard:
     def _follow(self, focus: int, may_move: bool) -> int:
         """The focus now. It is read once a batch, so that no change can slip between two readings."""
         now = self._pacer.focus()
-        if not may_move and self._pacer.client(now) != self._pacer.client(focus):
-            raise ActionFailed("Another window took the keyboard, so only part was typed. Check both windows.")
+        if self._pacer.client(now) != self._pacer.client(focus):
+            if not lineage(self._connection, focus):
+                raise ActionFailed("The window closed, so only part was typed. Open it again and check what it holds.")
+            if not may_move:
+                raise ActionFailed("Another window took the keyboard, so only part was typed. Check both windows.")
         return now
 
     def _tap(self, codes: Sequence[int], stop: Stop) -> None:
@@ -119,6 +123,7 @@ class Keyboard:
 
     def _set(self, code: int, down: bool) -> None:
         with self._connection as display:
+            self._undoer.note("key", code, down)
             with self.grabs.lifted([code]):
                 display.xtest_fake_input(X.KeyPress if down else X.KeyRelease, code)
             self._held = self._held | {code} if down else self._held - {code}
@@ -170,7 +175,7 @@ class Keyboard:
 
     @contextmanager
     def _borrowing(self, keymap: Keymap, shift: Stroke | None) -> Iterator[_Borrowed]:
-        borrowed = _Borrowed(self._connection, keymap.spare, shift)
+        borrowed = _Borrowed(self._connection, self._undoer, keymap.spare, shift)
         try:
             yield borrowed
         finally:
@@ -182,8 +187,8 @@ class Keyboard:
 class _Borrowed:
     """Unused keys, with a second symbol under `shift`. Each change has every program reload the map: make few."""
 
-    def __init__(self, connection: Connection, spare: Sequence[int], shift: Stroke | None) -> None:
-        self._connection = connection
+    def __init__(self, connection: Connection, undoer: Undoer, spare: Sequence[int], shift: Stroke | None) -> None:
+        self._connection, self._undoer = connection, undoer
         levels = [(), (shift.code,)] if shift else [()]
         self._slots = [Stroke(code, held) for code in spare for held in levels]
         self._symbols: dict[Stroke, int] = {}
@@ -203,6 +208,7 @@ class _Borrowed:
         with self._connection as display:
             for code in {slot.code for slot in new}:
                 levels = [keysym for slot, keysym in self._symbols.items() if slot.code == code]
+                self._undoer.note("borrowed key", code, True)
                 # A lone letter would be given a capital of the server's choosing.
                 display.change_keyboard_mapping(code, [(levels[0], levels[-1])])
 
@@ -210,6 +216,7 @@ class _Borrowed:
         with self._connection as display:
             for code in {slot.code for slot in self._symbols}:
                 display.change_keyboard_mapping(code, [(X.NoSymbol, X.NoSymbol)])
+                self._undoer.note("borrowed key", code, False)
             display.sync()
 
 
