@@ -59,11 +59,9 @@ class Listed:
         return moves.read_ending(fields)
 
     def _request(self, view: View, text: str, form: forms.Form) -> Request:
-        numbered = enumerate(view.elements, 1)
-        marks = [Mark(element.box, str(number)) for number, element in numbered if element.role is not Role.TEXT]
-        return Request(
-            self.system, view.picture(marks), f"{prompt('elements', elements=view.elements)}\n\n{text}", form
-        )
+        elements = view.elements
+        marks = [Mark(each.box, str(number)) for number, each in enumerate(elements, 1) if each.role is not Role.TEXT]
+        return Request(self.system, view.picture(marks), f"{prompt('elements', elements=elements)}\n\n{text}", form)
 
 
 def _target_form(view: View) -> forms.Schema:
@@ -97,8 +95,9 @@ def _place(target: object, view: View) -> Place:
     elements = view.elements
     if isinstance(target, str):
         named = [element for element in elements if element.text and fold(element.text) == fold(target)]
-        if len(named) == 1:
-            return Spot(named[0].box.center, view.screen)
+        controls = [element for element in named if element.role not in (Role.TEXT, Role.CELL)]
+        if len(meant := controls or named) == 1:  # a control, and not its label or the cell around it
+            return Spot(meant[0].box.center, view.screen)
         if named or target.strip() not in map(str, range(1, len(elements) + 1)):
             return Target(target, said=target)
         target = int(target)

@@ -63,8 +63,8 @@ class Eyes:
 
         stop.check()
         windows, last = self._scene.windows(), self._looks.get(depth)
-        known = last.screen.active if last and last.screen.windows == windows else None
-        active = known if known and known.focused else self._scene.active_window()  # which lists the windows again
+        focused = next((window for window in windows if window.focused and not window.own), None)
+        active = focused or self._scene.active_window()  # which lists the windows again
         pixels = self._scene.grab()
         if depth is Depth.PIXELS:
             return Screen((), windows, active, pixels)
