@@ -1,0 +1,48 @@
+"""Sound files of 3 seconds to 10 minutes, from a cold start."""
+
+import json
+
+from assistant.catalog.catalog import Catalog
+from assistant.core.stop import Stop
+from assistant.session.settings import load_settings
+from assistant.voice.models import whisper_folder
+from assistant.voice.sound import RATE, join, silence
+from scripts.benchmarks.interfaces.doors import VOICE, spoken
+from scripts.benchmarks.interfaces.jobs import desk
+from scripts.benchmarks.interfaces.processes import cold, module
+from scripts.benchmarks.interfaces.prose import SENTENCES, recall
+from tests.support.audio import VirtualAudio, speech, write_wav
+from tests.support.operating import OPERATE
+
+
+def measure(table):
+    settings = load_settings()
+    model = str(whisper_folder(settings.voice.whisper, Catalog(settings.folders, lambda event: None), Stop()))
+    with desk() as (stage, operate):
+
+        def stock(file, *steps):
+            return cold(module("stock", json.dumps([["transcribe", model, str(file)], *steps])), operate.environment)
+
+        for seconds in (3, 60, 600):
+            text, samples = _reading(seconds)
+            file = write_wav(stage.scratch / "reading.wav", samples)
+            (ours, heard), (theirs, said) = cold([OPERATE, "transcribe", file], operate.environment), stock(file)
+            words = f"which heard {recall(text, said):.0%} of the words to our {recall(text, heard):.0%}"
+            table.add("transcribe {} s of speech", "cold", ours, theirs, f"faster-whisper, {words}", seconds)
+
+        stage.start("mousepad")
+        file = write_wav(stage.scratch / "goal.wav", spoken("press enter"))
+        with VirtualAudio() as audio:
+            ours, _ = cold([OPERATE, "--audio", file], operate.environment | audio.environment)
+        table.add("--audio: press a key", "cold", ours, stock(file, ["xdotool", "key", "Return"])[0], "faster-whisper")
+
+
+def _reading(seconds):
+    """As many whole sentences as fit, with a breath after each."""
+    said, parts, room = [], [], seconds * RATE
+    for sentence in SENTENCES:
+        if len(sentence) < room / RATE * 16 and len(part := join([speech(sentence, VOICE), silence(0.4)])) <= room:
+            said.append(sentence)
+            parts.append(part)
+            room -= len(part)
+    return " ".join(said), join([*parts, silence(room / RATE)])

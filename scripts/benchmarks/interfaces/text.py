@@ -1,0 +1,30 @@
+"""Typing one word to 20,000 characters, a sentence to a line."""
+
+from scripts.benchmarks.interfaces.jobs import TYPED, Job, compare, desk
+from scripts.benchmarks.interfaces.prose import SENTENCES
+from tests.support.typists import Browser, Editor
+
+DOCUMENT = "\n".join(SENTENCES)
+
+
+def measure(table):
+    with desk() as (stage, operate):
+        editor = Editor(stage)
+        jobs = [_job("Mousepad", editor, size, TYPED) for size in (7, 2000)]
+        compare(table, operate, [*jobs, _job("Mousepad", editor, 20_000, ("cold",))])
+        browser = Browser(stage)
+        compare(table, operate, [_job("Chromium", browser, size, ("Python",)) for size in (200, 2000)])
+
+
+def _job(name, program, size, interfaces):
+    text = DOCUMENT[:size].strip()
+    return Job(
+        f"type {{}} characters into {name}",
+        f'type "{text}"',
+        (("type", text),),
+        program.clear,
+        lambda: program.editor_text() == text,
+        size,
+        rounds=3 if size < 1000 else 1,
+        interfaces=interfaces,
+    )
