@@ -60,6 +60,8 @@ def aim(place: Place, match: Match) -> Point:
     if isinstance(place, Spot):
         return place.point
     box = match.element.box
+    if _may_wrap(match):
+        return Point(box.left + min(box.width // 2, 5), box.bottom - min(box.height // 2, 6))
     for other in match.screen.elements:
         shared = other.box.intersection(box)
         rival = other.role in _CLICKABLE and other.window == match.element.window and other.text != match.element.text
@@ -72,6 +74,14 @@ def aim(place: Place, match: Match) -> Point:
             )
             box = max(sides, key=lambda side: side.area)
     return box.center
+
+
+def _may_wrap(match: Match) -> bool:
+    """A link that runs over two lines has one box round both. Only the start of its last line is sure to be its own."""
+    link = match.element
+    beside = (each for each in match.screen.elements if each.role is Role.TEXT and each.path[:-1] == link.path[:-1])
+    shared = (each.box.intersection(link.box) for each in beside if link.role is Role.LINK and link.path)
+    return any(min(part.width, part.height) > 3 and part != link.box for part in shared)
 
 
 def move(context: Context, point: Point) -> None:
@@ -185,7 +195,9 @@ def _reveal(context: Context, match: Match) -> Match:
         shown = _show(context, opener)
         click_at(context, shown.box.center)
         context.lookout.settle()
-    return replace(match, element=_show(context, match.element), hidden=False, route=())
+    element = _show(context, match.element)
+    screen = match.screen if match.route else context.lookout.look(Depth.CONTROLS)  # scrolling has moved everything
+    return replace(match, element=element, screen=screen, hidden=False, route=())
 
 
 def _show(context: Context, element: Element) -> Element:

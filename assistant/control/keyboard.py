@@ -13,12 +13,13 @@ from assistant.control.privacy import SECRET_LABEL
 from assistant.control.windowing import expecting_window
 from assistant.core.actions import Hold, Press, Type
 from assistant.core.errors import ActionFailed, NotFound
+from assistant.core.geometry import Point
 from assistant.core.keys import MODIFIERS, key_name
 from assistant.core.objectives import Tier
 from assistant.core.screen import Element, Focus, Role, Source, State
 from assistant.core.targets import Place, Target
 from assistant.core.text import fold, shorten
-from assistant.core.windows import Purpose, Window
+from assistant.core.windows import Purpose, Window, WindowKind
 from assistant.sight.protocol import Depth
 
 _MOST_REPEATS = 1000
@@ -73,14 +74,19 @@ def type_text(act: Act, action: Type) -> Effect:
     act.begin(lambda: policy.text_risk(text, context.traces.held, _keyboard(context, window, before)))
     context.lookout.keyboard_window()
     context.lookout.before_input()
-    if action.replace:
+    if act.match and "segments" in act.match.element.groups:
+        text = text.replace(" ", "")  # a space would open its picker, and each part is typed over
+    elif action.replace:
         _clear(context, window)
     if window and window.purpose is Purpose.CALCULATOR:
         _tap_keypad(context, text)
     else:
         send_text(context, text)
     context.traces.line = "" if secret else (context.traces.line + action.text).rpartition("\n")[2][-500:]
-    return _arrival(context, action, text, before, window)
+    effect = _arrival(context, action, text, before, window)
+    if window and not effect.verified and len(text) > 1 and "\n" not in text:  # one key, or Enter, may mean to close it
+        _check_still_open(context, window)
+    return effect
 
 
 def send_text(context: Context, text: str) -> None:
@@ -154,9 +160,10 @@ def _enter_field(act: Act, action: Type, place: Place) -> None:
     _classify(act, action, Focus(match.element))
     act.begin(lambda: policy.click_risk(match.element, match.screen))
     act.match = match = reach(context, place, match)
-    if State.FOCUSED in match.element.states:
+    box, segmented = match.element.box, "segments" in match.element.groups
+    if State.FOCUSED in match.element.states and not segmented:
         return
-    click_at(context, aim(place, match))
+    click_at(context, Point(box.left + box.height // 2, box.center.y) if segmented else aim(place, match))
     if match.element.source is not Source.ACCESSIBILITY or match.element.role not in (Role.FIELD, Role.PASSWORD):
         return
 
@@ -219,12 +226,23 @@ def _arrival(context: Context, action: Type, text: str, before: Focus | None, wi
             elif now.text == wanted:
                 context.traces.unsettled = None  # a one-line field may still bring up suggestions
             return Effect(verified=now.text == wanted, changed=True)
+        if (now := context.sight.focus()) and now.text != before.text:
+            _check_nothing_lost(text, before, now)
+            return Effect(changed=True)
         if context.lookout.settle():
             return Effect(changed=True)
     elif (changed := context.lookout.settle()) or not text.strip() or _shows_nothing(action, window):
         return Effect(changed=changed)
     name = shorten(window.title, 40) if window else "the window"
     raise ActionFailed(f'The text did not appear in "{name}". Click a field that takes text, then try again.')
+
+
+def _check_still_open(context: Context, window: Window) -> None:
+    """A dialog may close on the last digit of a code. A program that vanishes changes the screen too."""
+    if window.kind is WindowKind.NORMAL and all(each.id != window.id for each in context.desktop.windows()):
+        raise ActionFailed(
+            f'"{shorten(window.title, 40)}" closed while I typed. Open it again and check what it holds.'
+        )
 
 
 def _check_nothing_lost(text: str, before: Focus, now: Focus) -> None:
@@ -246,9 +264,10 @@ def _expected(before: Focus, text: str, replaces: bool) -> str:
 def _read_back(context: Context, before: Focus, wanted: str) -> Focus | None:
     """The field once it holds what it should, or has come to rest on something else, as completion may make it."""
     now = context.sight.focus()
-    if now is None or now.text == wanted:
+    if now is None or now.text == wanted or not _overlap(now, before.element):
         return now
-    if now.text == before.text:
+    # A busy page may have taken only the first keys so far.
+    if now.text == before.text or (now.text and wanted.startswith(now.text)):
         return None
     context.sight.settle(None, context.stop)
     later = context.sight.focus()

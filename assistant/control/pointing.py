@@ -10,10 +10,11 @@ from assistant.core.actions import Button, Click, Direction, Drag, Hover, Nudge,
 from assistant.core.errors import ActionFailed, NotFound, Unavailable
 from assistant.core.geometry import Point
 from assistant.core.screen import Role
-from assistant.core.targets import Place, Spot
+from assistant.core.targets import Match, Place, Spot, Target
 from assistant.core.windows import Window
 
 _NOTCH_PIXELS = 130  # a little more than most applications scroll, so that a page skips nothing
+_MOST_SHIFTS = 3
 _MOST_PAGES = 200
 _DRAG_MOVES = 12
 _DRAG_MOVE_SECONDS = 0.015  # toolkits tell a drag from a click by motion over time
@@ -28,14 +29,27 @@ def click(act: Act, action: Click) -> Effect:
     act.begin(lambda: policy.click_risk(match.element, match.screen, action.button, action.count))
     act.match = match = reach(context, place, match)
     promises_dialog = match.element.text.endswith(("…", "...")) and match.element.role in (Role.MENU_ITEM, Role.BUTTON)
-    if "page" in match.element.groups and (match.element.role is Role.ICON or not match.element.text):
-        # An icon that swaps its picture on hover is gone for a frame, and a click then lands on what is behind it.
-        before = context.desktop.grab()
-        move(context, aim(place, match))
-        context.sight.settle(before, context.stop, box=match.element.box.grown(8), react=0.1)
+    act.match = match = _under_pointer(context, place, match)
     with expecting_window(context, promises_dialog):
         click_at(context, aim(place, match), action.button, action.count)
     return Effect(changed=context.lookout.settle())
+
+
+def _under_pointer(context: Context, place: Place, match: Match) -> Match:
+    """On a page, an icon may swap its picture on hover and be gone for a frame, and a list's entries may shift."""
+    element = match.element
+    listed = "list" in element.groups and element.role in (Role.TEXT, Role.ITEM) and isinstance(place, Target)
+    if "page" not in element.groups or not (listed or element.role is Role.ICON or not element.text):
+        return match
+    for _ in range(_MOST_SHIFTS):
+        before, point = context.desktop.grab(), aim(place, match)
+        move(context, point)
+        moved = context.sight.settle(before, context.stop, box=match.element.box.grown(8), react=0.1).changed
+        fresh = context.sight.refresh(element) if listed and moved else None
+        if fresh is None or fresh.box.contains(point):
+            break
+        match = replace(match, element=fresh)
+    return match
 
 
 def hover(act: Act, action: Hover) -> Effect:

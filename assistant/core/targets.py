@@ -31,6 +31,12 @@ class Target:
     said: str = ""  # the whole phrase, tried as a name first: "First name" holds no ordinal
     neighbours: tuple[str, ...] = ()  # texts that stood near it; they only tell equal matches apart
     picture: bytes = field(default=b"", repr=False)  # a PNG of a control that has no text
+    element: Element | None = field(default=None, compare=False, repr=False)  # this very one, from a recent look
+
+    @classmethod
+    def of(cls, element: Element) -> Target:
+        """For one that was singled out already, and may be out of view or have namesakes."""
+        return cls(element.text, None if element.role is Role.TEXT else element.role, element=element)
 
     def __str__(self) -> str:
         if self.said:

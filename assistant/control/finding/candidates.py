@@ -49,6 +49,7 @@ class Candidate:
     exact: bool = False
     whole: bool = True
     route: tuple[Element, ...] | None = None  # None while it shows
+    in_prose: bool = False  # a sentence that is known to be plain text mentions the name
 
 
 def candidates(name: str, role: Role | None, element: Element, screen: Screen) -> Iterator[Candidate]:
@@ -64,7 +65,7 @@ def candidates(name: str, role: Role | None, element: Element, screen: Screen) -
         return
     if found.extent is Extent.WHOLE and "sentence" in element.groups and role not in TEXTS:
         if role in (None, Role.LINK):
-            yield Candidate(element, min(found.score, _PLAIN_PHRASE), _PHRASE_CLAIM, whole=False)
+            yield Candidate(element, min(found.score, _PLAIN_PHRASE), _PHRASE_CLAIM, whole=False, in_prose=True)
     elif found.extent is Extent.WHOLE:
         confidence = found.score * suits * _trust(element)
         if "title bar" in element.groups and screen.active and element.window == screen.active.id:
@@ -152,10 +153,10 @@ def _is_prose(element: Element, found: Fit) -> bool:
 
 def _phrases(name: str, element: Element, screen: Screen) -> Iterator[Candidate]:
     spans = runs(name, [word.text for word in element.words])
-    if not spans:
-        yield Candidate(element, _PHRASE_CLAIM, _PHRASE_CLAIM - 0.1, whole=False)  # nothing tells where in it
     window = next((window for window in screen.windows if window.id == element.window), None)
     plain = element.source is Source.ACCESSIBILITY and State.EDITABLE not in element.states
+    if not spans:  # nothing tells where in it
+        yield Candidate(element, _PHRASE_CLAIM, _PHRASE_CLAIM - 0.1, whole=False, in_prose=plain)
     for span in spans:
         words = element.words[span.start : span.stop]
         # Of a phrase that wraps, only the part on its first line is sure to be under the middle of its box.
@@ -168,4 +169,4 @@ def _phrases(name: str, element: Element, screen: Screen) -> Iterator[Candidate]
             source=Source.OCR,
             handle=Appearance(screen.pixels, window),
         )
-        yield Candidate(narrowed, _PLAIN_PHRASE if plain else _PHRASE, _PHRASE_CLAIM, whole=False)
+        yield Candidate(narrowed, _PLAIN_PHRASE if plain else _PHRASE, _PHRASE_CLAIM, whole=False, in_prose=plain)

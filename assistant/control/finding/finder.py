@@ -26,6 +26,10 @@ class Finder:
     def find(self, target: Target, stop: Stop | None = None) -> tuple[Match, ...]:
         """Nothing, one match, or several that are equally good. A doubtful match is given only if none is sure."""
         stop = Stop() if stop is None else stop
+        if target.element:
+            screen = self._look(Depth.CONTROLS)
+            fresh = self._sight.refresh(target.element)
+            return (Match(fresh or target.element, 1.0, screen, exact=True, hidden=fresh is None),)
         doubtful: tuple[Match, ...] = ()
         claim = 0.0
         for found, screen in self._attempts(target, stop):

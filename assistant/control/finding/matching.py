@@ -61,7 +61,7 @@ def singled_out(
     if target.relation and target.anchor:
         found = _beside(found, target, screen, hidden)
     else:
-        found = _strongest(found, target.name if target.ordinal is None else "")
+        found = _strongest(found, target.name, at_least=abs(target.ordinal or 1))
     return _settled(found, target, screen)
 
 
@@ -104,13 +104,14 @@ def _is_within(element: Element, route: Sequence[Element], window: Window | None
     return any(fit(place, text) for text in (window.title, window.application, window.purpose.value))
 
 
-def _strongest(found: Sequence[Candidate], spelled: str = "") -> list[Candidate]:
+def _strongest(found: Sequence[Candidate], spelled: str = "", at_least: int = 1) -> list[Candidate]:
     if not found:
         return []
     top = max(found, key=lambda candidate: candidate.claim)
     margin = _TIE if top.whole else _LOOSE_TIE
     tied = _distinct([c for c in found if c.claim >= top.claim - margin and (c.whole or not top.whole)])
-    return [candidate for candidate in tied if spelled and candidate.element.text == spelled] or tied
+    same_case = [candidate for candidate in tied if spelled and candidate.element.text == spelled]
+    return same_case if len(same_case) >= at_least else tied
 
 
 def _distinct(found: Sequence[Candidate]) -> list[Candidate]:

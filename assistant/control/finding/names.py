@@ -86,7 +86,7 @@ def _fit(name: str, text: str, read: bool) -> Fit | None:
         return Fit(score) if score > 0 else None
     if _starts(wanted, held):
         return Fit(0.7 + 0.1 * len(wanted) / len(held), Extent.PART, spare=len(held) - len(wanted))
-    if text.endswith(("…", "...")) and len(stem := _spelling(held)) >= 10 and _spelling(wanted).startswith(stem):
+    if text.endswith(("…", "...")) and len(stem := _spelling(held)) >= 5 and _spelling(wanted).startswith(stem):
         return Fit(0.8)  # cut short for want of room
     return None
 

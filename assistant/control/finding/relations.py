@@ -38,7 +38,9 @@ def related(found: Sequence[Candidate], relation: Relation, anchor: Candidate, s
     least = min(cost for cost, _ in costs)
     nearest = [candidate for cost, candidate in costs if cost <= least + 4]
     doubtful = least >= _OFF_LINE and not all(_belongs(c.element, relation, anchor.element, screen) for c in nearest)
-    ceiling = min(anchor.confidence if anchor.whole else _PARTLY_NAMED, _UNSURE if doubtful else 1.0)
+    # A sentence that mentions the name stands for it only in the control's own row.
+    mentioned = anchor.in_prose and not all(same_row(candidate.element.box, box) for candidate in nearest)
+    ceiling = min(anchor.confidence if anchor.whole else _PARTLY_NAMED, _UNSURE if doubtful or mentioned else 1.0)
     return [replace(candidate, confidence=min(candidate.confidence, ceiling)) for candidate in nearest]
 
 
@@ -67,7 +69,8 @@ def _cost(box: Box, relation: Relation, anchor: Box) -> float | None:
         case Relation.LEFT_OF:
             stands, in_line = centre.x < anchor.left, in_row
         case Relation.RIGHT_OF:
-            stands, in_line = centre.x >= anchor.center.x and overlap(box, anchor) < 0.5, in_row
+            wraps_round = box.bottom >= anchor.bottom + anchor.height * 0.8 and box.right > anchor.right
+            stands, in_line = centre.x >= anchor.center.x and (wraps_round or overlap(box, anchor) < 0.5), in_row
         case Relation.ABOVE:
             stands, in_line = centre.y < anchor.top, in_column
         case Relation.BELOW:

@@ -22,6 +22,7 @@ _OPENERS = (Role.MENU, Role.MENU_ITEM, Role.DROPDOWN)
 _CONTAINERS = (Role.ITEM, Role.CELL, Role.HEADING, Role.TEXT)
 _THINNEST = 3
 _FITS = 120  # anything lower than this can be scrolled wholly into view
+_SCROLL_BAR = 17  # a page's box counts its scroll bar as inside
 _BY_MARKUP = 0.9  # the confidence of a name that was made from a class or a file's name
 
 
@@ -91,6 +92,8 @@ class Flattening:
             text = ""  # Qt names an unlabelled input after the group that it is in
         if holder and holder.role is Role.DROPDOWN and role in (Role.FIELD, Role.CHECKBOX, Role.BUTTON):
             return None  # the parts of one drop-down
+        if node.kind == Kind.SPIN_BUTTON and any(map(_has_segments, node.ancestors())):
+            return None
         if role in _CONTAINERS and not text:
             return None
         inside_control = holder is not None and holder.role not in _CONTAINERS and holder.role is not Role.TAB
@@ -110,7 +113,7 @@ class Flattening:
             states=states,
             value=node.value,
             window=context.window,
-            groups=(*context.groups, "sentence") if role is Role.TEXT and _runs_on(node) else context.groups,
+            groups=context.groups + _own_groups(node, role),
             path=path,
             handle=handle,
         )
@@ -138,7 +141,8 @@ def part_in_view(element: Element, clips: Sequence[Box]) -> Box | None:
         inside = box.intersection(clip)
         if not in_page or number == 0 or (min(inside.width, inside.height) > 1 and element.role is not Role.MENU_ITEM):
             box = inside
-    cut_off = in_page and box.height < element.box.height / 2 and element.box.height < _FITS
+    under_bar = len(clips) > 2 and box.bottom < element.box.bottom - 2 and box.height <= 2 * _SCROLL_BAR
+    cut_off = in_page and (box.height < element.box.height / 2 or under_bar) and element.box.height < _FITS
     return None if cut_off or min(box.width, box.height) < _THINNEST else box
 
 
@@ -161,6 +165,17 @@ def _role(node: Node, context: _Context) -> Role | None:
     if role is Role.ITEM and "page" in context.groups and node.kind == Kind.LIST_ITEM:
         return Role.TEXT  # a bullet point is no control
     return role
+
+
+def _own_groups(node: Node, role: Role) -> tuple[str, ...]:
+    if _has_segments(node):
+        return ("segments",)
+    return ("sentence",) if role is Role.TEXT and _runs_on(node) else ()
+
+
+def _has_segments(node: Node) -> bool:
+    """A page's field for a date or a time, whose parts each take the focus."""
+    return node.kind == Kind.DATE_EDITOR and node.in_page
 
 
 def _runs_on(node: Node) -> bool:

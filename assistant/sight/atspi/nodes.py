@@ -49,7 +49,7 @@ class Node:
             return True
         if self.kind in (Kind.SECTION, Kind.LIST):
             below = (inner for child in self.children for inner in (child, *child.children))
-            return any(inner.bits & (Is.VISIBLE | Is.SHOWING) == Is.VISIBLE for inner in below)
+            return self.showing and any(inner.bits & (Is.VISIBLE | Is.SHOWING) == Is.VISIBLE for inner in below)
         return self.role is None and any(
             inner.kind == Kind.SCROLL_BAR for child in self.children for inner in (child, *child.children[:1])
         )

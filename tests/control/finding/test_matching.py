@@ -198,3 +198,19 @@ def test_an_item_of_a_closed_menu_comes_with_its_route_unless_one_shows():
     (match,) = find("Print", menu, hidden=closed)
     assert (match.hidden, match.route) == (True, (menu,))
     assert clicked("Print", menu, at(1, "Print"), hidden=closed).role is Role.BUTTON
+
+
+def test_a_name_in_a_sentence_elsewhere_anchors_nothing():
+    lend = Target("Lend", relation=Relation.NEXT_TO, anchor=Target("Bo"))
+    assert clicked(lend, at(0, "Please hand a key to Bo today", Role.TEXT), at(1, "Lend")) is None
+    assert clicked(lend, at(1, "Bo has no key", Role.TEXT), at(1, "Lend", column=1))
+
+
+def test_counting_keeps_to_the_spelling_while_there_are_enough():
+    buttons = at(0, "OK"), at(1, "ok"), at(2, "ok")
+    assert [clicked(Target("ok", ordinal=place), *buttons) for place in (1, 3)] == [buttons[1], buttons[2]]
+
+
+def test_a_name_that_was_cut_short_is_asked_about():
+    (match,) = find("budget.txt", at(0, "budget....", Role.TEXT, source=Source.OCR))
+    assert match.confidence < SURE
