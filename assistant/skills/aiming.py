@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from assistant.control.finding.finder import Finder
+from assistant.control.finding.matching import matches
 from assistant.control.protocol import Run
-from assistant.core.actions import Action, Choose, Direction, ScrollTo, SetChecked, Type
+from assistant.core.actions import Action, Choose, Direction, ScrollTo, Type
 from assistant.core.errors import NotFound
 from assistant.core.objectives import Tier
 from assistant.core.screen import Element, Role, Screen, Source
@@ -16,8 +17,9 @@ from assistant.core.targets import Match, Place, Spot, Target
 from assistant.core.text import fold
 from assistant.sight.protocol import Depth
 from assistant.skills.layout import CONTROLS, echoes, without_numbers
+from assistant.skills.looking import everything
 from assistant.skills.seeking import seek
-from assistant.skills.sentences import SUBMITTING, meaning, tokens
+from assistant.skills.sentences import SUBMITTING, holds, meaning, wording
 from assistant.skills.skill import SkillStep, aimed, target_of
 
 _PRESSED = (Role.BUTTON, Role.ITEM, Role.LINK, Role.TEXT)
@@ -61,6 +63,11 @@ class Aiming:
         return index, aimed(options[index].step.action, place)
 
     def _known(self, options: Sequence[Option]) -> tuple[int, Place] | None:
+        # Looking hard for one demonstration's control is wasted if another's, with as many slots, is in plain view.
+        alike = [option for option in options if option.slots == options[0].slots]
+        for index, option in enumerate(alike if len(alike) > 1 else ()):
+            if self._is_plain(target := next(_descriptions(option)), option):
+                return index, target
         for index, option in enumerate(options):
             for target in _descriptions(option):
                 if self._is_there(target, option, self._run.settings.confirm_threshold):
@@ -69,11 +76,16 @@ class Aiming:
                 return index, place
         return None
 
+    def _is_plain(self, target: Target, option: Option) -> bool:
+        found = matches(target, self._run.look(Depth.CONTROLS))
+        return any(each.exact and self._will_do(each, option, self._run.settings.confirm_threshold) for each in found)
+
     def _is_there(self, target: Target, option: Option, confidence: float) -> bool:
-        return any(
-            each.confidence >= confidence and _could_be(each, option) and not self._is_echo(each.element, each.screen)
-            for each in self._finder.find(target, self._run.stop)
-        )
+        return any(self._will_do(each, option, confidence) for each in self._finder.find(target, self._run.stop))
+
+    def _will_do(self, match: Match, option: Option, confidence: float) -> bool:
+        sure = match.confidence >= confidence
+        return sure and _could_be(match, option) and not self._is_echo(match.element, match.screen)
 
     def _is_echo(self, element: Element, screen: Screen) -> bool:
         return echoes(self._run.objective.text, element, screen.elements)
@@ -87,14 +99,14 @@ class Aiming:
         if not (seen and target and option.in_name) or target.anchor or isinstance(option.step.action, Choose):
             return None
         screen, elements = self._with_role(seen.role)
-        holding = [each for each in elements if all(_holds(each.text, value) for value in option.in_name)]
+        holding = [each for each in elements if all(holds(each.text, value) for value in option.in_name)]
         if fold(seen.label) == fold(option.shown_name) and fold(target.name) in map(fold, option.in_name):
-            allowed = {_words(f"{target.name} {value}") for value in option.values}
-            holding = [each for each in holding if _words(each.text) in allowed]
+            allowed = {wording(f"{target.name} {value}") for value in option.values}
+            holding = [each for each in holding if wording(each.text) in allowed]
         holding = [each for each in holding if fold(each.text).startswith(fold(option.in_name[0]))] or holding
         shown = [each for each in holding if each in screen.elements]
-        if len(shown) == 1 and not isinstance(option.step.action, SetChecked):
-            return Spot(shown[0].box.center, screen)
+        if len(shown) == 1:
+            return Target.of(shown[0])
         labels = {each.text for each in holding}
         return Target(labels.pop(), seen.role) if len(labels) == 1 else None
 
@@ -108,7 +120,7 @@ class Aiming:
                 continue
             _, elements = self._with_role(seen.role)
             if isinstance(option.step.action, Type):
-                alike = [each for each in elements if _holds(each.text, target.name) or _holds(target.name, each.text)]
+                alike = [each for each in elements if holds(each.text, target.name) or holds(target.name, each.text)]
             elif _word(target.name) in SUBMITTING:
                 alike = [each for each in self._with_role(*_PRESSED)[1] if _word(each.text) in SUBMITTING]
             elif seen.label != target.name or len({other.step.seen for other in options}) > 1:
@@ -153,8 +165,7 @@ class Aiming:
         """In view or scrolled out of it, and no part of a sentence."""
         screen = self._run.look(Depth.CONTROLS)
         screen = self._run.look(Depth.WINDOW) if screen.sparse else screen
-        beyond = (each.element for each in self._run.sight.hidden(self._run.stop) if not each.route)
-        named = (each for each in (*screen.elements, *beyond) if each.role in roles and each.text)
+        named = (each for each in everything(self._run, screen) if each.role in roles and each.text)
         return screen, [each for each in named if "sentence" not in each.groups and not self._is_echo(each, screen)]
 
 
@@ -186,14 +197,6 @@ def _could_be(match: Match, option: Option) -> bool:
     if element.role in CONTROLS or element.source is not Source.ACCESSIBILITY:
         return True
     return not isinstance(option.step.action, Type) and element in match.screen.elements and match.exact
-
-
-def _words(text: str) -> str:
-    return " ".join(word.word for word in tokens(text.replace('"', " ")))
-
-
-def _holds(text: str, part: str) -> bool:
-    return bool(_words(part)) and f" {_words(part)} " in f" {_words(text)} "
 
 
 def _word(label: str) -> str:

@@ -120,7 +120,7 @@ def _as_said(target: Target, element: Element | None = None) -> Target:
     if element and target.said and fold(target.said) == fold(element.text):
         return Target(target.said, within=target.within if target.within not in target.said else "")
     anchor = _as_said(target.anchor) if target.anchor else None
-    return replace(target, said="", anchor=anchor, neighbours=(), picture=b"")
+    return replace(target, said="", anchor=anchor, neighbours=(), picture=b"", element=None)
 
 
 def _seen(element: Element, screen: Screen) -> Seen:

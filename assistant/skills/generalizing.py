@@ -7,16 +7,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
-from assistant.core.actions import Click, Type
+from assistant.core.actions import Click, Hover, Type
 from assistant.core.screen import Element, Role, State
 from assistant.core.targets import Target
 from assistant.core.text import fold
 from assistant.skills.describing import Shown, picture
 from assistant.skills.layout import READABLE, columns, figure_of, is_pager, lead, month_heading, without_numbers
 from assistant.skills.quantities import DATE, EXTREMES, dates, position
-from assistant.skills.sentences import SEEKING
+from assistant.skills.repeats import fold_repeats
 from assistant.skills.skill import Kind, Seen, SkillStep, aimed, target_of
 from assistant.skills.slots import Draft, Part, bounded
+from assistant.skills.suggestions import as_suggestion
 from assistant.skills.templates import escape, fill_text, names_in
 
 
@@ -29,14 +30,16 @@ def calendar_days(draft: Draft, shown: list[Shown]) -> list[Shown]:
 
 
 def generalize(draft: Draft, shown: list[Shown]) -> list[SkillStep]:
-    shown = [_copied(draft, each) for each in shown]
+    shown = fold_repeats(draft, [_copied(draft, each) for each in shown])
+    for index in range(1, len(shown)):
+        shown[index] = as_suggestion(draft, shown[index - 1], shown[index], next(iter(shown[index + 1 :]), None))
     for part in draft.phrases():
         if draft.is_free(part) and (place := position(part.text)):
             shown = _position(draft, shown, part, place)
         elif draft.is_free(part) and fold(part.text) in EXTREMES:
             shown = _extreme(draft, shown, part)
-    if any(word.word in SEEKING and not word.quote for word in draft.sentence.words):
-        shown = _search(draft, shown)
+    if draft.seeks_from is not None:
+        shown = _search(draft, shown, draft.seeks_from)
     return [each.step for each in shown]
 
 
@@ -47,11 +50,16 @@ def _copied(draft: Draft, shown: Shown) -> Shown:
         return shown
     text = fill_text(action.text, {}).strip()
     readable = [each for each in shown.screen.elements if each.role in READABLE and State.EDITABLE not in each.states]
-    for label in readable:
-        said = [part for part in draft.occurrences(label.text.rstrip(": ")) if draft.is_free(part)]
-        if said and (figure := figure_of(label, readable)) and figure.text == text:
-            name = draft.claim(said[0], Kind.NAME, "label")
-            return replace(shown, step=replace(step, action=replace(action, text=""), reads=f"{{{name}}}"))
+    figures = [each for each in readable if each.text == text]
+    for label in (each for each in readable if figures and figure_of(each, readable) in figures):
+        words = label.text.rstrip(": ")
+        if said := [part for part in draft.occurrences(words) if draft.is_free(part)]:
+            reads = f"{{{draft.claim(said[0], Kind.NAME, 'label')}}}"
+        elif label.text.endswith(":") or (shown.element and fold(shown.element.text.rstrip(": ")) == fold(words)):
+            reads = escape(words)
+        else:
+            continue
+        return replace(shown, step=replace(step, action=replace(action, text=""), reads=reads))
     copied = any(re.search(bounded(text), each.text) for each in readable)
     return replace(shown, step=replace(step, copied=copied))
 
@@ -66,7 +74,8 @@ def _replacing(shown: Sequence[Shown], index: int, step: SkillStep, leads_up: Ca
 
 def _is_fixed_click(shown: Shown) -> bool:
     step = shown.step
-    return isinstance(step.action, Click) and not (names_in(step.action) or step.pick or step.date)
+    varies = names_in(step.action) or step.pick or step.date or step.suggested or step.repeat or step.every
+    return isinstance(step.action, Click | Hover) and not varies
 
 
 def _date(draft: Draft, shown: list[Shown], part: Part) -> list[Shown]:
@@ -94,7 +103,7 @@ def _order(written: str, day: date) -> str:
 def _position(draft: Draft, shown: list[Shown], part: Part, place: int) -> list[Shown]:
     for index, each in reversed(list(enumerate(shown))):
         target, element = target_of(each.step.action), each.element
-        if not (target and element and each.screen) or each.step.pick or each.step.date:
+        if not (target and element and each.screen) or each.step.pick or each.step.date or each.step.suggested:
             continue
         in_list = next((column for column in columns(each.screen.elements, element.role) if element in column), [])
         rank = in_list.index(element) + 1 if len(in_list) > 1 else 0
@@ -126,13 +135,17 @@ def _extreme(draft: Draft, shown: list[Shown], part: Part) -> list[Shown]:
     return shown
 
 
-def _search(draft: Draft, shown: list[Shown]) -> list[Shown]:
+def _search(draft: Draft, shown: list[Shown], start: int) -> list[Shown]:
     """What was opened on the way to a value's target was one place among others where it might have been."""
+    sought = {
+        name
+        for name, part in draft.parts.items()
+        if draft.slots[name].kind is Kind.NAME and part.start > start and draft.looks_like_a_value(part)
+    }
+    tabs = [tab.box for each in shown if each.screen for tab in each.screen.elements if tab.role is Role.TAB]
     for index, each in enumerate(shown):
-        target = target_of(each.step.action)
-        sought = [name for name in names_in(target) if draft.slots[name].kind is Kind.NAME] if target else []
         before = shown[index - 1] if index else None
-        if not (sought and each.screen and target and draft.looks_like_a_value(draft.parts[sought[0]])):
+        if not (each.screen and sought & names_in(target_of(each.step.action))):
             continue
         opened = before.element if before and _is_fixed_click(before) else None
         in_tree = opened is not None and _is_branch(opened, each)
@@ -140,7 +153,8 @@ def _search(draft: Draft, shown: list[Shown]) -> list[Shown]:
 
         def opens(element: Element, in_tree: bool = in_tree) -> bool:
             plain_branch = in_tree and element.role in (Role.TEXT, Role.ITEM)
-            return element.role is Role.TAB or State.COLLAPSED in element.states or is_pager(element) or plain_branch
+            in_tab = any(tab.contains(element.box.center) for tab in tabs)
+            return in_tab or State.COLLAPSED in element.states or is_pager(element) or plain_branch
 
         return _replacing(shown, index, replace(each.step, seeks=True, opener=mark), opens)
     return shown

@@ -51,14 +51,14 @@ def echoes(objective: str, element: Element, elements: Iterable[Element]) -> boo
     )
 
 
-def figure_of(label: Element, elements: Iterable[Element]) -> Element | None:
+def figure_of(label: Element, elements: Iterable[Element], roles: Sequence[Role] = READABLE) -> Element | None:
     """What stands next to the right of a label, as in a table of names and values."""
     row = (
         each
         for each in elements
         if each.box.top <= label.box.center.y < each.box.bottom and each.window == label.window
     )
-    right = (each for each in row if each.box.left >= label.box.right - 2 and each.text and each.role in READABLE)
+    right = (each for each in row if each.box.left >= label.box.right - 2 and each.text and each.role in roles)
     return min(right, key=lambda each: each.box.left, default=None)
 
 

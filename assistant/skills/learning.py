@@ -7,24 +7,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from assistant.core.actions import Choose, Drag, Press, Type
+from assistant.core.actions import Drag, Press, Type
 from assistant.core.errors import ActionFailed, UsageError
 from assistant.core.objectives import Step
 from assistant.core.screen import Role
-from assistant.core.targets import Relation, Target
+from assistant.core.targets import Target
 from assistant.core.text import fold
 from assistant.skills import generalizing, lists
+from assistant.skills.anchoring import anchored
 from assistant.skills.describing import Shown, describe
-from assistant.skills.layout import gap, twins
 from assistant.skills.matching import MAX_WORDS, Sentence, key_words, read_sentence
 from assistant.skills.passwords import claim_secrets, mentions, without_secrets
-from assistant.skills.skill import Kind, Skill, SkillStep, Way, aimed, target_of
+from assistant.skills.skill import Kind, Skill, SkillStep, Way, target_of
 from assistant.skills.slots import Draft, Part, bounded
 from assistant.skills.templates import FILTERS, escape, rewrite, texts
 
 MAX_STEPS = 500
 _LOOKED_FOR = ("name", "option", "window", "within", "application")
-_NEAR_LINES = 15  # in the units of `layout.gap`: five lines down, or fifteen across
+_KINDS_OF_PLACE = ("dialog", "menu", "list", "page", "toolbar")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ def learn(
         part.text for name, part in draft.parts.items() if draft.slots[name].kind is Kind.SECRET
     }
     shown = lists.keypad_runs(draft, generalizing.calendar_days(draft, shown))
-    shown = [_anchored(draft, each, shown) for each in shown]
+    shown = [anchored(draft, each, shown) for each in shown]
     names = _claim_values(draft, shown, passwords)
     shown = [
         replace(each, step=_templated(draft, each, index, names, passwords, private))
@@ -74,30 +74,6 @@ def learn(
     if any(mentions(re.sub(r"\{\w+\}", "", text), private) for text in (skill.name, *way.examples.values())):
         raise ActionFailed("The objective holds the password in a way that I cannot take out. Teach it without it.")
     return skill
-
-
-def _anchored(draft: Draft, shown: Shown, everything: Sequence[Shown]) -> Shown:
-    """Of many equal buttons, the one that was meant is the one beside what the objective names."""
-    target, element, screen = target_of(shown.step.action), shown.element, shown.screen
-    if not (target and element and screen) or target.anchor or target.ordinal or isinstance(shown.step.action, Choose):
-        return shown
-    if element.role in (Role.FIELD, Role.PASSWORD) and not element.text:
-        return shown
-    if element.text and not twins(element, screen.elements):
-        return shown
-    used = {fold(text) for each in everything for text, _ in texts(each.step.action)}
-    phrases = {fold(part.text): part for part in draft.phrases() if draft.looks_like_a_value(part)}
-    near = [
-        (gap(element.box, other.box), phrases[label].text)
-        for other in screen.elements
-        if (label := fold(other.text)) in phrases and label not in used and other != element
-        if gap(element.box, other.box) < _NEAR_LINES * other.box.height
-        or other.box.top <= element.box.center.y < other.box.bottom
-    ]
-    if not near:
-        return shown
-    target = replace(target, relation=Relation.NEXT_TO, anchor=Target(min(near)[1]))
-    return replace(shown, step=replace(shown.step, action=aimed(shown.step.action, target)))
 
 
 def _claim_values(draft: Draft, shown: Sequence[Shown], passwords: Mapping[str, str]) -> dict[_Use, list[str]]:
@@ -124,7 +100,7 @@ def _claim_values(draft: Draft, shown: Sequence[Shown], passwords: Mapping[str, 
 def _may_vary(step: SkillStep, text: str, key: str) -> bool:
     if isinstance(step.action, Press):
         return len(step.action.keys) == 1 and len(step.action.keys[0]) == 1
-    return key != "pattern" and (key, text) not in (("within", "dialog"), ("within", "menu"))
+    return key != "pattern" and not (key == "within" and text in _KINDS_OF_PLACE)
 
 
 def _whole(draft: Draft, use: _Use, shown: Shown) -> str:
@@ -143,7 +119,7 @@ def _whole(draft: Draft, use: _Use, shown: Shown) -> str:
 
 def _is_anchor(shown: Shown, use: _Use) -> bool:
     target = target_of(shown.step.action)
-    return bool(target and target.anchor and target.anchor.name == use.text)
+    return bool(target and target.anchor and target.name != use.text)
 
 
 def _may_claim(draft: Draft, part: Part, use: _Use, shown: Shown) -> bool:

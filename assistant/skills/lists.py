@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from assistant.core.actions import Choose, Click, Hover, Press
+from assistant.core.actions import Choose, Click, Hold, Hover, Press
 from assistant.core.screen import Role
 from assistant.core.targets import Target
 from assistant.skills.describing import Shown
+from assistant.skills.quantities import whole_number
 from assistant.skills.sentences import split_list
 from assistant.skills.skill import Kind, Seen, SkillStep, Way, target_of
 from assistant.skills.slots import Draft
@@ -53,7 +54,7 @@ def _digit(shown: Shown) -> str:
 def fold_lists(draft: Draft, steps: list[SkillStep]) -> list[SkillStep]:
     """Steps that were repeated for "A, B and C" become steps that repeat for any list."""
     for names, separator in list(_runs(draft)):
-        steps = _fold(draft, steps, names, separator)
+        steps = _selection(draft, steps, names) or _fold(draft, steps, names, separator)
     for name, slot in list(draft.slots.items()):
         users = [index for index, step in enumerate(steps) if name in names_in(step.action)]
         if slot.kind is Kind.NAME and len(users) == 1 and len(split_list(slot.example, ",")) == 1:
@@ -73,6 +74,24 @@ def _runs(draft: Draft) -> Iterator[tuple[list[str], str]]:
     for between, pairs in groupby(pairwise(names), separator):
         if between:
             yield list(dict.fromkeys(name for pair in pairs for name in pair)), between
+
+
+def _selection(draft: Draft, steps: list[SkillStep], names: list[str]) -> list[SkillStep] | None:
+    """A click on one entry, and on the others with a key held."""
+    users = [index for index, step in enumerate(steps) if names_in(step.action) & set(names)]
+    if len(users) != len(names) or not all(isinstance(steps[index].action, Click) for index in users):
+        return None
+    start, end = users[0], users[-1] + 2
+    holds = [steps[index] for index in range(start, min(end, len(steps))) if index not in users]
+    match [step.action for step in holds]:
+        case [Hold(down=True) as down, *_, Hold(down=False) as up] as actions if set(actions) == {down, up}:
+            name = min(names_in(steps[start].action) & set(names))
+            click = _for_each(steps[start], name, min(names))
+            later = (replace(step, each=click.each, items="later") for step in (holds[0], click, holds[-1]))
+            draft.join(names, ",")
+            return [*steps[:start], replace(click, items="first"), *later, *steps[end:]]
+        case _:
+            return None
 
 
 def _fold(draft: Draft, steps: list[SkillStep], names: list[str], separator: str) -> list[SkillStep]:
@@ -132,10 +151,27 @@ def unfold(way: Way, values: Mapping[str, str]) -> list[tuple[SkillStep, SkillSt
     for name, group in groupby(way.steps, lambda step: step.each):
         steps = list(group)
         if not name:
-            result += [(step, fill(step, values)) for step in steps]
+            result += [(step, fill(step, values)) for step in steps for _ in range(_times(step, values))]
             continue
         items = split_list(values[name], way.slots[name].separator)
         for number, item in enumerate(items, 1):
-            unwanted = "leading" if number == len(items) else "last"
-            result += [(step, fill(step, {**values, name: item})) for step in steps if step.items != unwanted]
+            wanted = ("all", "last" if number == len(items) else "leading", "first" if number == 1 else "later")
+            result += [(step, fill(step, {**values, name: item})) for step in steps if step.items in wanted]
     return result
+
+
+def count_of(step: SkillStep, values: Mapping[str, str]) -> int | None:
+    return abs(whole_number(values[step.repeat]) or 0) if step.repeat else None
+
+
+def _times(step: SkillStep, values: Mapping[str, str]) -> int:
+    count = count_of(step, values)
+    return 1 if count is None else min(count, 1) if step.every else count
+
+
+def with_names_quoted(value: str, labels: Iterable[str]) -> str:
+    """So that "Trinidad and Tobago" stays one item, where the screen has it as one."""
+    for label in sorted({each for each in labels if len(split_list(each, ",")) > 1}, key=len, reverse=True):
+        whole = rf'(^|, | and ){re.escape(label)}(?=$|,| and )(?=[^"]*("[^"]*"[^"]*)*$)'
+        value = re.sub(whole, lambda found: f'{found[1]}"{found[0][len(found[1]) :]}"', value, flags=re.IGNORECASE)
+    return value

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import chain, pairwise, permutations
 
 from assistant.core.text import fold
-from assistant.skills.quantities import EXTREMES, MONTHS, dates, digits, position
+from assistant.skills.quantities import EXTREMES, MONTHS, dates, digits, position, whole_number
 from assistant.skills.sentences import (
     FILLERS,
     JOINERS,
@@ -29,6 +29,7 @@ from assistant.skills.skill import Kind, Slot, Way
 
 MAX_WORDS = 200  # outside long quotations
 _MAX_DOUBTS = 1
+_CHECKED = (Kind.POSITION, Kind.EXTREME, Kind.COUNT, Kind.DATE)  # their form alone tells whether words are such a value
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,7 +218,7 @@ class _Alignment:
         value = self._raw(first, end, bool(inside), wanted.gap)
         if not _is_of_kind(value, slot):
             return None
-        if slot.kind in (Kind.POSITION, Kind.EXTREME, Kind.DATE) or inside or fold(value) == fold(slot.example):
+        if slot.kind in _CHECKED or inside or fold(value) == fold(slot.example):
             return value, 0, 0
         if any(is_verb(said, index) and said[index - 1].word in JOINERS for index in range(first + 1, end)):
             return None
@@ -248,6 +249,9 @@ def _is_of_kind(value: str, slot: Slot) -> bool:
             return position(value) is not None
         case Kind.EXTREME:
             return fold(value) in EXTREMES
+        case Kind.COUNT:  # what was done for -3 is not done for 3
+            number = whole_number(value)
+            return number is not None and number * (whole_number(slot.example) or 0) >= 0
         case Kind.DATE:
             return bool(dates(value))
         case _:

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from typing import TypeVar
 
+from assistant.control.finding.matching import matches
 from assistant.control.protocol import Run
 from assistant.core.actions import Action, Click
 from assistant.core.errors import ActionFailed, NotFound
 from assistant.core.objectives import Tier
 from assistant.core.screen import Element, Role, Screen, State
-from assistant.core.targets import Place, Spot, Target
+from assistant.core.targets import Match, Target
 from assistant.core.text import fold
-from assistant.sight.protocol import Depth
 from assistant.skills.layout import READABLE, columns, echoes, figure_of, gap, month_heading, turners, without_numbers
+from assistant.skills.looking import everything, wait_for
 from assistant.skills.quantities import EXTREMES, Measure, dates, position
 from assistant.skills.skill import SkillStep, aimed, target_of
-
-T = TypeVar("T")
 
 _MOST_PAGES = 50
 _MOST_MONTHS = 120
@@ -37,71 +35,59 @@ def one_of_several(run: Run, step: SkillStep) -> Action:
     return aimed(step.action, _in_list(run, target.role, place))
 
 
-def _wait(run: Run, probe: Callable[[Screen], T | None], missing: str) -> tuple[Screen, T]:
-    def seen() -> tuple[Screen, T] | None:
-        for depth in (Depth.CONTROLS, Depth.WINDOW):
-            if found := probe(screen := run.look(depth)):
-                return screen, found
-        return None
+def each_of(run: Run, target: Target, count: int | None) -> list[Target]:
+    """Everything that the target fits, in view or not; or the first so many."""
 
-    if result := run.stop.poll(seen, run.settings.control.check_seconds, 0.1):
-        return result
-    raise NotFound(missing)
+    def fitting(screen: Screen) -> list[Match]:
+        found = matches(target, replace(screen, elements=tuple(everything(run, screen))))
+        return [each for each in found if each.confidence >= run.settings.confirm_threshold]
 
-
-def _everything(run: Run, screen: Screen) -> list[Element]:
-    """With what is scrolled out of view, which has its place beyond the edge."""
-    beyond = (each.element for each in run.sight.hidden(run.stop) if not each.route and each.element.box.area)
-    return [*screen.elements, *beyond]
+    _, found = wait_for(run, fitting, f'I cannot see any "{target}".')
+    if len(found) < (count or 0):
+        raise NotFound(f'I see only {len(found)} of "{target}".')
+    return [Target.of(each.element) for each in found[:count]]
 
 
-def _place(element: Element, screen: Screen, among: Sequence[Element]) -> Place:
-    if element in screen.elements:
-        return Spot(element.box.center, screen)
-    namesakes = [each for each in among if each.text == element.text]
-    return Target(element.text, element.role, namesakes.index(element) + 1 if len(namesakes) > 1 else None)
-
-
-def _in_list(run: Run, role: Role, place: int) -> Place:
+def _in_list(run: Run, role: Role, place: int) -> Target:
     """Counting goes on over the list's further pages."""
     passed, before = 0, None
 
     def entries(screen: Screen) -> list[Element] | None:
-        lists = columns(_everything(run, screen), role)
+        lists = columns(everything(run, screen), role)
         tied = len(lists) > 1 and len(lists[0]) == len(lists[1])
         return lists[0] if lists and not tied and screen.elements != before else None
 
     for _ in range(_MOST_PAGES):
-        screen, listed = _wait(run, entries, f"I cannot tell which list of {role}s to count in.")
+        screen, listed = wait_for(run, entries, f"I cannot tell which list of {role}s to count in.")
         onward = turners(screen.elements, forward=True)
         if 0 < place <= passed + len(listed):
-            return _place(listed[place - passed - 1], screen, listed)
+            return Target.of(listed[place - passed - 1])
         if not onward:
             if place < 0:
-                return _place(listed[-1], screen, listed)
+                return Target.of(listed[-1])
             break
         passed, before = passed + len(listed), screen.elements
-        run.do(Click(Spot(onward[0].box.center, screen)), Tier.SKILL)
+        run.do(Click(Target.of(onward[0])), Tier.SKILL)
     raise NotFound("The list is not that long.")
 
 
-def _extreme(run: Run, target: Target, word: str) -> Place:
+def _extreme(run: Run, target: Target, word: str) -> Target:
     measure, direction = EXTREMES[fold(word)]
 
     def offers(screen: Screen) -> list[Element]:
-        alike = (each for each in _everything(run, screen) if each.role is target.role)
+        alike = (each for each in everything(run, screen) if each.role is target.role)
         return sorted(
             (each for each in alike if without_numbers(each.text) == target.name), key=lambda each: each.box.top
         )
 
-    screen, listed = _wait(run, offers, f'I cannot see any "{target}" to compare.')
-    amounts = _amounts(listed, _everything(run, screen), measure)
+    screen, listed = wait_for(run, offers, f'I cannot see any "{target}" to compare.')
+    amounts = _amounts(listed, everything(run, screen), measure)
     if amounts is None:
         raise NotFound(f"I cannot tell which is the {word}: they do not each show one figure for that.")
     best = max(amounts, key=lambda amount: amount * direction)
     tied = [each for each, amount in zip(listed, amounts, strict=True) if amount == best]
     chosen = run.choose(f"Which of the {word}?", [each.text for each in tied]) if len(tied) > 1 else 0
-    return _place(tied[chosen], screen, listed)
+    return Target.of(tied[chosen])
 
 
 def _amounts(offers: Sequence[Element], elements: Sequence[Element], measure: Measure) -> list[float] | None:
@@ -123,13 +109,13 @@ def reading(run: Run, label: str) -> str:
     """What stands beside the label."""
 
     def figure(screen: Screen) -> str | None:
-        readable = [each for each in _everything(run, screen) if each.role in READABLE]
+        readable = [each for each in everything(run, screen) if each.role in READABLE]
         labels = (each for each in readable if fold(each.text.rstrip(": ")) == fold(label))
         real = (each for each in labels if not echoes(run.objective.text, each, readable))
         figures = {found.text for each in real if (found := figure_of(each, readable))}
         return figures.pop() if len(figures) == 1 else None
 
-    return _wait(run, figure, f'I cannot see one value beside "{label}".')[1]
+    return wait_for(run, figure, f'I cannot see one value beside "{label}".')[1]
 
 
 def day(run: Run, written: str) -> Action:
@@ -146,14 +132,14 @@ def day(run: Run, written: str) -> Action:
         return heading if heading and heading[1] != earlier else None
 
     for _ in range(_MOST_MONTHS):
-        screen, (heading, earlier) = _wait(run, turned, f"I see no calendar that turns to {wanted:%B %Y}.")
+        screen, (heading, earlier) = wait_for(run, turned, f"I see no calendar that turns to {wanted:%B %Y}.")
         if earlier == wanted.replace(day=1):
-            return Click(Spot(_day_cell(screen, heading, wanted).box.center, screen))
+            return Click(Target.of(_day_cell(screen, heading, wanted)))
         arrows = turners(screen.elements, forward=wanted > earlier)
         if not arrows:
             break
         arrow = min(arrows, key=lambda each: gap(each.box, heading.box))
-        run.do(Click(Spot(arrow.box.center, screen)), Tier.SKILL)
+        run.do(Click(Target.of(arrow)), Tier.SKILL)
     raise NotFound(f"The calendar does not turn to {wanted:%B %Y}.")
 
 

@@ -26,6 +26,11 @@ def digits(text: str) -> str:
     return str(alpha2digit(text, "en", threshold=0))
 
 
+def whole_number(text: str) -> int | None:
+    written = digits(text) if len(text.split()) <= 2 else ""
+    return int(written) if re.fullmatch(r"-?\d{1,3}", written) else None
+
+
 def position(text: str) -> int | None:
     """1 for "first" and "1st", -1 for "last"."""
     word = text.strip().lower()
@@ -81,12 +86,16 @@ def size(text: str) -> float | None:
 
 
 Measure = Callable[[str], float | None]
+# For each measure: what it is called, and the words for its least and its most.
+_SCALES: tuple[tuple[Measure, str, str, str], ...] = (
+    (price, "price cost fare", "cheapest,least expensive", "most expensive,dearest,priciest"),
+    (duration, "duration time", "shortest,quickest,fastest", "longest,slowest"),
+    (size, "size", "smallest", "largest,biggest"),
+)
 EXTREMES: dict[str, tuple[Measure, int]] = {
-    **dict.fromkeys(("cheapest", "least expensive", "lowest price", "lowest cost"), (price, -1)),
-    **dict.fromkeys(("most expensive", "dearest", "priciest", "highest price", "highest cost"), (price, 1)),
-    **dict.fromkeys(("shortest", "quickest", "fastest"), (duration, -1)),
-    **dict.fromkeys(("longest", "slowest"), (duration, 1)),
-    "smallest": (size, -1),
-    **dict.fromkeys(("largest", "biggest"), (size, 1)),
+    phrase: (measure, direction)
+    for measure, nouns, least, most in _SCALES
+    for words, plain, direction in ((least.split(","), "lowest", -1), (most.split(","), "highest", 1))
+    for phrase in (*words, *(f"{word} {noun}" for word in (*words, plain) for noun in nouns.split()))
 }
-"""What each word measures, and whether it wants the least (-1) or the most (1)."""
+"""What each phrase measures, and whether it wants the least (-1) or the most (1)."""

@@ -16,11 +16,14 @@ from assistant.core.screen import Role
 from assistant.core.targets import Target
 from assistant.core.text import fold, shorten
 from assistant.core.windows import WindowKind
-from assistant.skills import picking
+from assistant.sight.protocol import Depth
+from assistant.skills import picking, suggestions
 from assistant.skills.aiming import Aiming, Option
 from assistant.skills.choosing import Choice
-from assistant.skills.lists import unfold
-from assistant.skills.skill import Context, Kind, SkillStep, aimed, context_of, place_of
+from assistant.skills.layout import CONTROLS, echoes
+from assistant.skills.lists import count_of, unfold, with_names_quoted
+from assistant.skills.looking import everything
+from assistant.skills.skill import Context, Kind, SkillStep, aimed, context_of, place_of, target_of
 from assistant.skills.templates import fill, names_in
 
 _LATE_REACTION_SECONDS = 1.5
@@ -40,7 +43,8 @@ class Replay:
         self.choice = choices[0]  # the one that is being followed
         self._run, self._aiming = run, Aiming(run)
         asked: dict[str, str] = {}
-        self._plans = [_plan(replace(each, values=_with_secrets(run, each, asked))) for each in choices]
+        filled = (replace(each, values=_with_secrets(run, each, asked)) for each in choices)
+        self._plans = [_plan(_with_whole_items(run, each)) for each in filled]
 
     def go(self) -> Done:
         """Raises `ActionFailed` where a step does not fit."""
@@ -72,16 +76,23 @@ class Replay:
         plans = self._in_place([plan for plan in self._plans if len(plan.steps) > index], index)
         # A step that names more of the values is better evidence that its demonstration is the one for them.
         plans.sort(key=lambda plan: -plan.steps[index].slots)
-        chosen, action = self._action([plan.steps[index] for plan in plans], first=not index)
+        chosen, action = _again(plans[0], index) or self._action([plan.steps[index] for plan in plans], not index)
         plan = plans[chosen]
         self.choice, step = plan.choice, plan.steps[index].step
         self._plans = [plan, *(other for other in plans if other is not plan and _goes_along(other, plan, index))]
         if isinstance(action, Type) and not run.settings.preview:
             action = self._typing(step, action)
-        result = run.do(action, Tier.PLANNER if step.model_wrote else Tier.SKILL)
+        for each in self._spread(step, action):
+            result = run.do(each, Tier.PLANNER if step.model_wrote else Tier.SKILL)
         if not run.settings.preview:
             self._check_effect(step, result, last=index + 1 == len(plan.steps))
         return result
+
+    def _spread(self, step: SkillStep, action: Action) -> list[Action]:
+        target = target_of(action)
+        if not (step.every and target) or self._run.settings.preview:
+            return [action]
+        return [aimed(action, each) for each in picking.each_of(self._run, target, count_of(step, self.choice.values))]
 
     def _action(self, options: list[Option], first: bool) -> tuple[int, Action]:
         step = options[0].step
@@ -91,7 +102,9 @@ class Replay:
             return 0, picking.day(self._run, step.date)
         if step.pick:
             return 0, picking.one_of_several(self._run, step)
-        if place_of(step.action) is None:
+        if step.suggested:
+            return 0, suggestions.suggestion(self._run, step)
+        if step.every or place_of(step.action) is None:
             return 0, step.action
         return self._aiming.aim(options, patient=not first or self._run.objective.strict)
 
@@ -140,6 +153,8 @@ class Replay:
 
     def _check_effect(self, step: SkillStep, result: Step, last: bool) -> None:
         run = self._run
+        if step.fills and result.element:
+            suggestions.check_taken(run, result.element.text)
         must_react = step.reacts and isinstance(step.action, Click) and step.seen and step.seen.role in _MUST_REACT
         if must_react and result.changed is False:
             late = run.sight.settle(run.desktop.grab(), run.stop, react=_LATE_REACTION_SECONDS)
@@ -177,6 +192,20 @@ def _with_secrets(run: Run, choice: Choice, asked: dict[str, str]) -> dict[str, 
     return values
 
 
+def _with_whole_items(run: Run, choice: Choice) -> Choice:
+    values = dict(choice.values)
+    for name, slot in choice.way.slots.items():
+        if slot.kind is Kind.LIST and slot.separator == "," and " and " in values[name]:
+            shown = everything(run, run.look(Depth.CONTROLS))
+            in_anchor = any(
+                name in names_in(getattr(target_of(step.action), "anchor", "")) for step in choice.way.steps
+            )
+            labels = (each for each in shown if in_anchor or each.role in CONTROLS)
+            real = (each.text for each in labels if not echoes(run.objective.text, each, shown))
+            values[name] = with_names_quoted(values[name], real)
+    return replace(choice, values=values)
+
+
 def _plan(choice: Choice) -> _Plan:
     examples = choice.way.examples
     steps = [
@@ -191,6 +220,15 @@ def _plan(choice: Choice) -> _Plan:
         for written, filled in unfold(choice.way, choice.values)
     ]
     return _Plan(choice, steps)
+
+
+def _again(plan: _Plan, index: int) -> tuple[int, Action] | None:
+    """A counted click on a picture stays where it is, since the picture looks different once it has been pressed."""
+    step = plan.steps[index].step
+    repeats = index and step.repeat and plan.steps[index - 1].step == step
+    if repeats and isinstance(step.action, Click) and step.seen and step.seen.picture and not _name_of(step):
+        return 0, replace(step.action, place=None)
+    return None
 
 
 def _name_of(step: SkillStep) -> str:

@@ -11,7 +11,8 @@ from assistant.control.protocol import Run
 from assistant.core.actions import Click
 from assistant.core.objectives import Tier
 from assistant.core.screen import Element, Role, Screen, State
-from assistant.core.targets import Spot
+from assistant.core.targets import Target
+from assistant.sight.layout import same_row
 from assistant.sight.protocol import Depth
 from assistant.skills.layout import lead, turners
 
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 _MOST_PLACES = 40
 _ALIKE = 0.9
+_CHANGE_SECONDS = 1.0
 
 
 def seek(run: Run, found: Callable[[], T | None], openers: Sequence[bytes]) -> T | None:
@@ -38,10 +40,17 @@ def seek(run: Run, found: Callable[[], T | None], openers: Sequence[bytes]) -> T
             closed = turners(elements, forward=True) if _has_page_numbers(elements) else []
         if not closed:
             return None
-        run.do(Click(Spot(closed[0].box.center, screen)), Tier.SKILL)
+        run.do(Click(Target.of(closed[0])), Tier.SKILL)
+        _await_change(run, screen)
         if result := found():
             return result
     return None
+
+
+def _await_change(run: Run, before: Screen) -> None:
+    """Accessibility may tell of the new content a little after it is drawn."""
+    texts = [each.text for each in before.elements]
+    run.stop.poll(lambda: [each.text for each in run.look(Depth.CONTROLS).elements] != texts, _CHANGE_SECONDS, 0.05)
 
 
 def _identity(element: Element) -> object:
@@ -55,7 +64,9 @@ def _identity(element: Element) -> object:
 
 def _has_page_numbers(elements: Sequence[Element]) -> bool:
     """Without them a "Next" may be a form's, which does more than show."""
-    return sum(each.text.isdecimal() and each.role in (Role.LINK, Role.BUTTON) for each in elements) > 1
+    numbers = [each for each in elements if each.text.isdecimal() and each.role in (Role.LINK, Role.BUTTON)]
+    arrows = (each for each in turners(elements, forward=True) if not each.text.isalpha())
+    return len(numbers) > 1 or any(same_row(arrow.box, number.box) for arrow in arrows for number in numbers)
 
 
 def _is_closed(element: Element, screen: Screen, openers: Sequence[bytes]) -> bool:

@@ -42,6 +42,7 @@ JOINERS = _meanings("joiners")
 NEGATIONS = _meanings("negations")
 POINTING = _meanings("pointing")
 NOTHING = _meanings("nothing")
+EVERY = _meanings("every")
 VERBS = _meanings("verbs")
 SEEKING = _meanings("seeking")
 SUBMITTING = _meanings("submitting")
@@ -92,6 +93,16 @@ def tokens(text: str, template: bool = False) -> tuple[Token, ...]:
         at = quotation.end()
     read(at, len(text), None)
     return tuple(found)
+
+
+def wording(text: str) -> str:
+    """Equal for texts with the same words."""
+    return " ".join(word.word for word in tokens(text.replace('"', " ")))
+
+
+def holds(text: str, part: str) -> bool:
+    """Whether it has those words, whole and in a row."""
+    return bool(wording(part)) and f" {wording(part)} " in f" {wording(text)} "
 
 
 def is_quotation(words: Sequence[Token], first: int, end: int) -> bool:

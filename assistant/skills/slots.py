@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from assistant.core.text import fold
 from assistant.skills.matching import Sentence
 from assistant.skills.quantities import digits
-from assistant.skills.sentences import FILLERS, SMALL_WORDS, VERBS, is_quotation, is_verb
+from assistant.skills.sentences import EVERY, FILLERS, POINTING, SEEKING, SMALL_WORDS, VERBS, is_quotation, is_verb
 from assistant.skills.skill import Kind, Slot
 from assistant.skills.templates import FILTERS, escape
 
 _LONGEST_PART = 8  # words
-_FILTERS_TRIED = ("", "lower", "upper", "title", "query", "url", "digits")
+_FILTERS_TRIED = ("", "lower", "upper", "title", "query", "url", "digits", "bare")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +36,21 @@ class Draft:
     parts: dict[str, Part] = field(default_factory=dict)
     slots: dict[str, Slot] = field(default_factory=dict)
 
+    @property
+    def seeks_from(self) -> int | None:
+        """Where the objective says "find", if it does."""
+        return next((word.start for word in self.sentence.words if word.word in SEEKING and not word.quote), None)
+
+    @property
+    def says_all(self) -> bool:
+        return any(word.word in EVERY and not word.quote for word in self.sentence.words)
+
     def claim(self, part: Part | None, kind: Kind, label: str = "", separator: str = ",") -> str:
         """Make a slot, named after its field or the word before it. Only a secret may lack a part."""
         before = self.sentence.words[: part.first][-2:] if part else ()
         text = self.sentence.text
         plain = [each.word for each in before if each.start and re.match(r" [a-z]", text[each.start - 1 :])]
-        nouns = [word for word in plain if word not in SMALL_WORDS | VERBS and not self._holds_word(word)]
+        nouns = [word for word in plain if word not in SMALL_WORDS | VERBS | POINTING and not self._holds_word(word)]
         hints = (label, *nouns[-1:], "password" if kind is Kind.SECRET else kind.value)
         stem = next(filter(None, ("_".join(re.findall(r"[a-z]+", fold(hint))[:3]) for hint in hints)))
         name = next(name for number in range(1, 999) if (name := stem + f"{number}" * (number > 1)) not in self.slots)
@@ -73,6 +82,8 @@ class Draft:
         found = [part for match in said if (part := self.part(*match.span()))]
         if not found and re.fullmatch(r"\d[\d.,]*", value):
             found = [part for part in self.phrases() if digits(part.text) == value][:1]
+        if not found and len(value) > 3 and re.search(r"\d", value):  # "555-0100" keyed in as 5550100
+            found = [part for part in self.phrases() if fold(FILTERS["bare"](part.text)) == fold(value)][-1:]
         return sorted(found, key=lambda part: not self.is_quoted(part))
 
     def part(self, start: int, end: int) -> Part | None:
@@ -118,7 +129,7 @@ class Draft:
         for name in names:
             value = self.parts[name].text
             for how in _FILTERS_TRIED if text.strip().casefold() != value.casefold() else _FILTERS_TRIED[:4]:
-                if how != "digits" or re.search(r"\d", text):
+                if how not in ("digits", "bare") or re.search(r"\d", text):
                     forms.setdefault(FILTERS[how](value), f"{{{name}:{how}}}" if how else f"{{{name}}}")
         if not forms:
             return escape(text)

@@ -23,12 +23,13 @@ FILTERS: Mapping[str, Callable[[str], str]] = {
     "upper": str.upper,
     "title": str.title,
     "digits": digits,
+    "bare": lambda value: re.sub(r"[\W_]", "", value),
     "query": quote_plus,
     "url": lambda value: quote(value, safe=""),
     "monthfirst": lambda value: dates(value)[0].isoformat() if dates(value) else value,
     "dayfirst": lambda value: dates(value)[-1].isoformat() if dates(value) else value,
 }
-_NOT_TEXT = {"language", "amount", "items", "each"}
+_NOT_TEXT = {"language", "amount", "items", "each", "repeat", "element"}
 
 
 def escape(text: str) -> str:

@@ -67,6 +67,20 @@ def test_digits_that_were_keyed_in_become_any_number():
     assert actions(skill, "add 7 and 450") == [Press((key,)) for key in "7+450"]
 
 
+def test_a_step_is_repeated_as_often_as_the_objective_says():
+    skill = on_paper("seat 3 guests", *[click("More")] * 3, click("Book"))
+    assert actions(skill, "seat five guests") == [*[click("More")] * 5, click("Book")]
+    assert actions(skill, "seat 0 guests") == [click("Book")]
+    assert match(skill.ways[0], read_sentence("seat -2 guests")) is None
+    skill = on_paper("skip 4 tracks", Press(("down",), 4))
+    assert actions(skill, "skip 2 tracks") == [Press(("down",))] * 2
+
+
+def test_a_number_may_be_keyed_in_without_its_punctuation():
+    skill = on_paper("ring 555-0100", Type("5550100"))
+    assert actions(skill, "ring 020-7946") == [Type("0207946")]
+
+
 def test_scrolling_towards_a_target_is_left_to_replay():
     skill = on_paper("accept the terms now", Scroll(Way.DOWN), Scroll(Way.DOWN, "page"), click("Agree"))
     assert actions(skill, "accept the terms now") == [click("Agree")]

@@ -233,6 +233,68 @@ def test_text_that_was_read_off_the_screen_is_read_again_or_asked_about(assistan
     assert page.evaluate("did") == [["", "7.25"]]
 
 
+SUGGESTING = """<label>Port <input id=port oninput="clearTimeout(late); late = setTimeout(offer, 150)"></label>
+<ul id=list style="height: 60px; overflow: auto; margin: 0; padding-left: 50px"></ul>
+<button onclick="note(port.value)">Sail</button><script>late = 0
+ports = ["Kiel (KEL)", "Goslar (GSR)", "Koslin (KSN)", "Roslagen (RSG)", "Oslo (OSL)", "Oslo fjord (OSL)", "Bergen"]
+offer = () => list.innerHTML = ports.filter(name => name.toLowerCase().includes(port.value.toLowerCase()))
+    .map(name => `<li onclick="port.value = TAKEN; list.innerHTML = ''">${name}`).join("")</script>"""
+
+
+def test_the_suggestion_that_holds_the_value_is_taken(assistant, user, page, show):
+    show(SUGGESTING.replace("TAKEN", "this.textContent"))
+    teach(assistant, "sail to KEL", "type KEL into Port", 'click "Kiel (KEL)"', "click Sail")
+    show(SUGGESTING.replace("TAKEN", "this.textContent"))
+    assert assistant.run("sail to OSL").status == "success"
+    assert page.evaluate("did") == ["Oslo (OSL)"]
+    assert assistant.run("sail to Oslo").status == "declined"
+    assert user.questions[0].options == ("Oslo (OSL)", "Oslo fjord (OSL)")
+    show(SUGGESTING.replace("TAKEN", "'Lost'"))
+    assert "did not take" in assistant.run("sail to KSN").summary
+    assert page.evaluate("did") == []
+
+
+def test_all_means_every_row_with_the_value_in_view_or_not(assistant, page, show):
+    def posts(*names):
+        row = '<div style="height: 300px"><b>{1}</b> <button onclick="note({0})">Star</button></div>'
+        return "".join(row.format(*each) for each in enumerate(names))
+
+    show(posts("Ana", "Ana", "Bo"))
+    teach(assistant, "mark all notes by Ana", "click the first Star button", "click the second Star button")
+    show(posts("Cy", "Bo", "Cy", "Ana", "Cy"))
+    assistant.run("mark all notes by Cy")
+    assert page.evaluate("did") == [0, 2, 4]
+
+
+def test_a_value_behind_a_label_is_found_on_the_page_of_the_one_named(assistant, page, show):
+    cards = """<div id=card style="width: 200px"></div><a href=# id=number></a> <a href=# onclick="turn()">›</a><script>
+    people = [["Ana", "1 Elm St"], ["Bo", "2 Oak St"], ["Cy", "The Old Mill House, Ely"]]; at = 0
+    turn = () => { const [name, street] = people[at++]; number.textContent = at
+    card.innerHTML = `<h2>${name}</h2><span>Street:</span> <a href=# onclick="note('${street}')">${street}</a>` }
+    turn()</script>"""
+    show(cards)
+    teach(assistant, "find Bo and map the street", 'click "›"', 'click "2 Oak St"')
+    show("<p>Next, find Cy and map the street.</p>" + cards)
+    assistant.run("find Cy and map the street")
+    assert page.evaluate("did") == ["The Old Mill House, Ely"]
+
+
+def test_several_entries_are_selected_and_a_name_with_and_stays_whole(assistant, page, show):
+    lands = "<select id=s multiple size=4><option>Chad<option>Peru<option>Trinidad and Tobago<option>Fiji</select>"
+    show(lands)
+    teach(assistant, "visit Chad and Peru", "select Chad and Peru from the list")
+    for said in (["Fiji", "Trinidad and Tobago", "Peru"], ["Chad"]):
+        assistant.run(f"visit {', '.join(said)}")
+        assert set(page.evaluate("[...s.selectedOptions].map(each => each.text)")) == set(said)
+
+
+def test_a_date_and_a_time_are_typed_part_by_part(assistant, page, show):
+    show("<label>Day <input id=day type=date></label> <label>Hour <input id=hour type=time></label>")
+    teach(assistant, "meet on 01/28/2027 at 6:09 AM", 'type "01/28/2027" into Day', 'type "6:09 AM" into Hour')
+    assert assistant.run("meet on 11/03/2028 at 10:45 PM").status == "success"
+    assert page.evaluate("[day.value, hour.value]") == ["2028-11-03", "22:45"]
+
+
 def middle(page, selector):
     x, y = page.evaluate(
         f"(b => [b.x + b.width / 2, b.y + b.height / 2])(document.querySelector('{selector}').getBoundingClientRect())"

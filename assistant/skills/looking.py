@@ -1,0 +1,33 @@
+"""Looks that take in the whole window, with what is scrolled out of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from assistant.control.protocol import Run
+from assistant.core.errors import NotFound
+from assistant.core.screen import Element, Screen
+from assistant.sight.protocol import Depth
+
+T = TypeVar("T")
+
+
+def wait_for(run: Run, probe: Callable[[Screen], T | None], missing: str) -> tuple[Screen, T]:
+    """The first look on which the probe gives something. Raises `NotFound` with that sentence."""
+
+    def seen() -> tuple[Screen, T] | None:
+        for depth in (Depth.CONTROLS, Depth.WINDOW):
+            if found := probe(screen := run.look(depth)):
+                return screen, found
+        return None
+
+    if result := run.stop.poll(seen, run.settings.control.check_seconds, 0.1):
+        return result
+    raise NotFound(missing)
+
+
+def everything(run: Run, screen: Screen) -> list[Element]:
+    """With what is scrolled out of view, which has its place beyond the edge."""
+    beyond = (each.element for each in run.sight.hidden(run.stop) if not each.route and each.element.box.area)
+    return [*screen.elements, *beyond]

@@ -1,0 +1,114 @@
+"""Taking one of the suggestions that come up under a field as one types."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+
+from assistant.control.protocol import Run
+from assistant.core.actions import Action, Click, Type
+from assistant.core.errors import ActionFailed
+from assistant.core.screen import Element, Role, Screen, State
+from assistant.core.targets import Target
+from assistant.core.text import fold, shorten
+from assistant.sight.layout import same_column
+from assistant.sight.protocol import Depth
+from assistant.skills.describing import Shown
+from assistant.skills.looking import everything, wait_for
+from assistant.skills.sentences import holds
+from assistant.skills.skill import Kind, Seen, SkillStep, aimed, target_of
+from assistant.skills.slots import Draft
+from assistant.skills.templates import fill_text, names_in
+
+_ENTRIES = (Role.TEXT, Role.ITEM, Role.OPTION, Role.MENU_ITEM, Role.LINK, Role.CELL)
+_ANY_WILL_DO = re.compile(r"\b(any|an? \w+ (that|which))\b", re.IGNORECASE)
+_CODE = re.compile(r"[(<\[]([A-Z\d-]+|\S+@\S+)[)>\]]$")
+_STEADY_SECONDS = 0.4  # a page usually waits 0.3 s after the last key before it filters
+
+
+def as_suggestion(draft: Draft, typed: Shown, shown: Shown, following: Shown | None) -> Shown:
+    """A click on an entry that holds the value just typed stands for whichever entry will hold the next value."""
+    typing, element, target = typed.step.action, shown.element, target_of(shown.step.action)
+    if not (isinstance(typing, Type) and isinstance(shown.step.action, Click) and element and shown.screen and target):
+        return shown
+    names = [name for name in names_in(typing.text) if draft.slots[name].kind is Kind.TEXT]
+    field = _field(shown.screen.elements)
+    if len(names) != 1 or target.anchor or target.ordinal or not (field and element in _under(field, [element])):
+        return shown
+    label, values = fold(element.text), {name: fold(part.text) for name, part in draft.parts.items()}
+    if values[names[0]] not in label:
+        return shown
+    # Other quotations that it holds narrow the choice: starts with "Ber" and ends with "uda".
+    for part in draft.phrases():
+        if draft.is_quoted(part) and draft.is_free(part) and part.text and fold(part.text) in label:
+            names.append(name := draft.claim(part, Kind.NAME, "part"))
+            values[name] = fold(part.text)
+    names += sorted(names_in(target.name) - set(names))
+    names.sort(key=lambda name: (not label.startswith(values[name]), label.rfind(values[name])))
+    pattern = "*".join(f"{{{name}}}" for name in names)
+    pattern = "*" * (not label.startswith(values[names[0]])) + pattern + "*" * (not label.endswith(values[names[-1]]))
+    if _ANY_WILL_DO.search(fill_text(draft.objective(), dict.fromkeys(draft.slots, ""))):
+        target = replace(target, ordinal=1)
+    fills = bool(following and following.screen and _is_in_a_field(element.text, following.screen.elements))
+    action = aimed(shown.step.action, target)
+    return replace(
+        shown, step=replace(shown.step, action=action, seen=Seen(element.role), suggested=pattern, fills=fills)
+    )
+
+
+def suggestion(run: Run, step: SkillStep) -> Action:
+    target = target_of(step.action) or Target()
+    parts = [part for part in fold(step.suggested).split("*") if part]
+    shape = re.compile(".*".join(map(re.escape, fold(step.suggested).split("*"))))
+    seen: dict[frozenset[tuple[str, int]], float] = {}
+
+    def fit(entry: Element) -> tuple[bool, bool, bool]:
+        words, shaped = all(holds(entry.text, part) for part in parts), bool(shape.fullmatch(fold(entry.text)))
+        return (words or shaped) and fold(entry.text) == fold(target.name), words, shaped
+
+    def best(screen: Screen) -> list[Element]:
+        field = _field(screen.elements)
+        # The list for the first few letters may still be up, and is about to be replaced.
+        listed = frozenset((each.text, each.box.top) for each in _under(field, screen.elements))
+        if time.monotonic() - seen.setdefault(listed, time.monotonic()) < _STEADY_SECONDS:
+            return []
+        entries = [each for each in _under(field, everything(run, screen)) if any(fit(each))]
+        entries = [each for each in entries if {"list", "menu"} & set(each.groups)] or entries
+        outer = {each.path[:-1] for each in entries if each.path}  # such as a bullet with its text
+        entries = [each for each in entries if each.path not in outer]
+        top = max(map(fit, entries), default=None)
+        return list({each.text: each for each in reversed(entries) if fit(each) == top}.values())[::-1]
+
+    _, entries = wait_for(run, best, f'Nothing was suggested for "{shorten(" ".join(parts), 40)}".')
+    # Entries that end in the very code that was typed, such as (OSL) or <bo@example.org>, are names of one thing.
+    codes = {fold(found[1]) if (found := _CODE.search(each.text)) else "" for each in entries}
+    is_open = len(entries) > 1 and not target.ordinal and codes != set(parts)
+    chosen = run.choose("Which suggestion?", [each.text for each in entries]) if is_open else 0
+    return aimed(step.action, Target.of(entries[chosen]))
+
+
+def check_taken(run: Run, label: str) -> None:
+    def taken() -> bool:
+        return _is_in_a_field(label, run.look(Depth.CONTROLS).elements)
+
+    if not run.stop.poll(taken, run.settings.control.check_seconds):
+        raise ActionFailed(f'The field did not take the suggestion "{shorten(label, 40)}".')
+
+
+def _field(elements: Iterable[Element]) -> Element | None:
+    typed_in = (each for each in elements if {State.FOCUSED, State.EDITABLE} <= each.states)
+    return next((each for each in typed_in if State.MULTILINE not in each.states), None)
+
+
+def _under(field: Element | None, elements: Iterable[Element]) -> list[Element]:
+    return [
+        each
+        for each in elements
+        if field and each.role in _ENTRIES and same_column(each.box, field.box) and each.box.top > field.box.center.y
+    ]
+
+
+def _is_in_a_field(label: str, elements: Iterable[Element]) -> bool:
+    return any(State.EDITABLE in each.states and fold(each.value) == fold(label) for each in elements)
