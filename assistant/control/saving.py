@@ -159,7 +159,7 @@ def _prompt(screen: Screen) -> str:
 
 
 def _verify(context: Context, file: Path, document: str | None) -> bool:
-    """A text editor's file must hold the document. Of any other, it is enough that it was written with room to spare."""
+    """A text editor's file must hold the document. Any other need only have been written with room to spare."""
 
     def content() -> str:
         return file.read_text("utf-8-sig", errors="replace").strip()

@@ -47,8 +47,7 @@ async def export(history: History, record: RunRecord, form: Format, path: Path) 
     except FileExistsError:
         raise UsageError(f"{path} already exists. Remove it, or name another place.") from None
     except OSError as error:
-        with suppress(OSError):  # half an export would pass for a whole one
-            shutil.rmtree(path) if form is Format.FOLDER else path.unlink()
+        _remove(path)  # half an export would pass for a whole one
         raise UsageError(f"Cannot write {path}: {explained(error, 'Name another place')}") from None
 
 
@@ -125,6 +124,11 @@ def _data_url(png: bytes) -> str:
 
 def _json(document: object) -> bytes:
     return json.dumps(document, ensure_ascii=False, indent=1).encode()
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -26,7 +26,7 @@ class Recording:
         self._looking = 0.0
         self._look: Screen | None = None
         self._question: Question | None = None
-        self._last_screen: tuple[Screen, int] | None = None
+        self._kept: screenshots.Kept | None = None
 
     async def add(self, event: Event) -> None:
         match event:
@@ -110,10 +110,8 @@ class Recording:
         if screen is None or not self._settings.screenshots:
             return None
         screen = replace(screen, elements=screen.elements or screenshots.still_shown(self._look, screen.pixels))
-        if self._last_screen is None or not _same(screen, self._last_screen[0]):
-            number = await screenshots.keep(self._database, self._settings, self._run, screen, taken)
-            self._last_screen = screen, number
-        return self._last_screen[1]
+        self._kept = await screenshots.keep(self._database, self._settings, self._run, screen, taken, self._kept)
+        return self._kept.number
 
     async def _insert(self, table: str, **columns: object) -> None:
         names, places = ", ".join(columns), ", ".join("?" * len(columns))
@@ -124,9 +122,3 @@ class Recording:
         await self._database.rows(
             f"UPDATE {table} SET {changes} WHERE {conditions}", [*columns.values(), *where.values()]
         )
-
-
-def _same(screen: Screen, other: Screen) -> bool:
-    return screen.elements == other.elements and (
-        screen.pixels is other.pixels or screen.pixels.tobytes() == other.pixels.tobytes()
-    )

@@ -7,13 +7,20 @@ import io
 import json
 import time
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 from assistant.core.screen import Element, Screen
 from assistant.core.settings import HistorySettings
 from assistant.core.windows import Pixels
 from assistant.history.database import Database
 from assistant.history.records import SeenElement
+
+
+@dataclass(frozen=True, slots=True)
+class Kept:
+    number: int
+    screen: Screen
+    png: bytes
 
 
 def still_shown(look: Screen | None, pixels: Pixels) -> tuple[Element, ...]:
@@ -34,8 +41,13 @@ def plain(elements: Iterable[Element]) -> list[SeenElement]:
     ]
 
 
-async def keep(database: Database, settings: HistorySettings, run: str, screen: Screen, taken: float) -> int:
-    png = await asyncio.to_thread(_png, screen)
+async def keep(
+    database: Database, settings: HistorySettings, run: str, screen: Screen, taken: float, last: Kept | None
+) -> Kept:
+    """A step's picture is often the next model call's too, and is then encoded once."""
+    png = await asyncio.to_thread(_png, screen, last)
+    if last and png is last.png and screen.elements == last.screen.elements:
+        return last
     elements = json.dumps([asdict(element) for element in plain(screen.elements)], ensure_ascii=False)
     height, width = screen.pixels.shape[:2]
     [row] = await database.rows(
@@ -44,7 +56,7 @@ async def keep(database: Database, settings: HistorySettings, run: str, screen: 
         (run, taken, len(png) + len(elements), width, height, elements, png),
     )
     await prune(database, settings)
-    return int(row["number"])
+    return Kept(row["number"], screen, png)
 
 
 async def prune(database: Database, settings: HistorySettings) -> None:
@@ -57,9 +69,12 @@ async def prune(database: Database, settings: HistorySettings) -> None:
     )
 
 
-def _png(screen: Screen) -> bytes:
+def _png(screen: Screen, last: Kept | None) -> bytes:
+    import numpy as np
     from PIL import Image
 
+    if last and np.array_equal(screen.pixels, last.screen.pixels):
+        return last.png
     height, width = screen.pixels.shape[:2]
     file = io.BytesIO()
     Image.frombytes("RGB", (width, height), screen.pixels.tobytes(), "raw", "BGRX").save(file, "png", compress_level=1)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from assistant.control.executor import Executor
-from assistant.core.errors import DisplayClosed
+from assistant.core.errors import DisplayClosed, OperateError
 from assistant.core.events import Event
 from assistant.core.settings import Settings
 from assistant.desktop.connect import open_desktop
@@ -97,10 +97,11 @@ async def ending_with_display(session: Session, end: Callable[[], object]) -> As
     """A session that stays must not go on listening after a logout: call `end` then, and raise on leaving."""
 
     async def watch() -> DisplayClosed:
-        while session.busy or not (closed := await display_closed(session)):
+        while True:
             await asyncio.sleep(_DISPLAY_CHECK_SECONDS)
-        end()
-        return closed
+            if not session.busy and (closed := await display_closed(session)):
+                end()
+                return closed
 
     watching = asyncio.create_task(watch())
     try:
@@ -122,7 +123,9 @@ def warm(session: Session, *, model: bool = False) -> None:
             session.sight.warm()
             if model:
                 session.tiers.planner.warm()
+        except OperateError as error:
+            log.info("Warming up failed: %s", error)  # the first need will tell the user
         except Exception:
-            log.exception("Warming up failed; the first need will say why")
+            log.exception("Warming up failed")
 
     asyncio.get_running_loop().run_in_executor(None, load)

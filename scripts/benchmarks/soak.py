@@ -1,6 +1,6 @@
 """Many mixed objectives through two long-lived processes, `operate --voice` and `operate serve`, each on its desktop.
 
-Speech is played in real time, so a fifth of the objectives are spoken. The planner's model is a scripted double.
+Speech is played in real time, so a tenth of the objectives are spoken. The planner's model is a scripted double.
 """
 
 import argparse
@@ -10,8 +10,9 @@ import statistics
 import sys
 import tempfile
 import time
+import traceback
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -25,11 +26,12 @@ from tests.support.operating import Operate
 from tests.support.scripted import SUCCESS, ScriptedModel
 from tests.support.serving import TOKEN, Server
 
-SIZE = (1280, 720)
+SIZE = (1024, 640)
 VOICE = "en_US-ljspeech-medium"
-SPOKEN_SHARE = 0.2
+SPOKEN_SHARE = 0.1
+FULL_ROUND = 3  # every third round has a new editor, and the jobs that take seconds
 PARTS = 5  # the first is the warm-up
-SETTINGS = {"OPERATE_HISTORY__SCREENSHOT_MEGABYTES": "5"}  # a cap that the warm-up reaches
+SETTINGS = {"OPERATE_HISTORY__SCREENSHOT_MEGABYTES": "3"}  # a cap that the warm-up reaches
 # How much higher the last part's median may be than that of the first part after the warm-up.
 ALLOWED = {"memory MB": 30, "threads": 3, "handles": 3, "processes": 0, "other files kB": 100}
 SKILL = """version = 1
@@ -61,9 +63,11 @@ def jobs(number):
     yield {"objective": f"create a file called note.txt containing {typed}", "allow": ["overwrite"]}, "SUCCESS"
     yield {"objective": "run echo hello", "allow": ["run"]}, "SUCCESS"
     yield {"objective": "type {word}", "secrets": {"word": f"secret{number}"}}, "SUCCESS"
+    if number % FULL_ROUND:
+        return
     yield {"objective": "make the letter friendlier", "strict": False}, "SUCCESS"
     yield {"objective": "click the purple elephant"}, "FAILURE"
-    if number % 10 == 0:
+    if number % (5 * FULL_ROUND) == 0:
         yield {"objective": "type hello", "launch": ["xterm", "-e", "cat"], "fresh_desktop": True}, "SUCCESS"
     elif number % 2:
         yield {"objective": "verify that 0 is visible", "launch": ["galculator"]}, "SUCCESS"
@@ -134,7 +138,7 @@ def by_voice(folder, count):
         running = Operate(stage.environment, folder, stack).start("--voice", **audio.environment, **SETTINGS)
         running.next("listening")
         gauge = Gauge("voice", running.process.pid, folder, count)
-        for sentence in itertools.cycle(SPOKEN):
+        for sentence in itertools.takewhile(lambda _: not gauge.full, itertools.cycle(SPOKEN)):
             if sentence == SPOKEN[0]:
                 _new_editor(stage)
             running.await_silence()
@@ -150,8 +154,7 @@ def by_voice(folder, count):
                 assert running.process.poll() is None, "The assistant has exited"
                 gauge.endings["not heard"] += 1
                 running.tell("stop")
-            if gauge.full:
-                return gauge.report() and gauge.endings["success"] > 0.8 * count
+    return gauge.report() and gauge.endings["success"] > 0.8 * count
 
 
 def by_api(folder, count):
@@ -159,12 +162,12 @@ def by_api(folder, count):
     with Stage(SIZE) as stage, ScriptedModel() as model:
         variables = {**stage.environment, **SETTINGS, "OPERATE_FILES__FOLDER": "", "OPERATE_MODEL": model.url}
         with Server(folder, headless=False, **variables) as server:
-            http = httpx.Client(
-                base_url=server.url, headers={"Authorization": f"Bearer {TOKEN}"}, trust_env=False, timeout=60
-            )
+            headers = {"Authorization": f"Bearer {TOKEN}", "Connection": "close"}
+            http = httpx.Client(base_url=server.url, headers=headers, trust_env=False, timeout=60)
             gauge = Gauge("API", server.process.pid, folder, count)
-            for number in itertools.count():
-                _new_editor(stage)
+            for number in itertools.takewhile(lambda _: not gauge.full, itertools.count()):
+                if number % FULL_ROUND == 0:
+                    _new_editor(stage)
                 model.calls.clear()
                 model.moves[:] = [{"action": "type", "text": " Best wishes"}, SUCCESS]
                 http.get("/api/screen").raise_for_status()
@@ -174,14 +177,13 @@ def by_api(folder, count):
                     if job["status"] != expected:
                         print(f"Unexpected: {request['objective']}: {job['result']['summary']}", file=sys.stderr)
                     gauge.read(expected.lower() if job["status"] == expected else "unexpected")
-                    if gauge.full:
-                        return gauge.report() and not gauge.endings["unexpected"]
                 assert (stage.home / "note.txt").read_text().strip() == f"round {number}"
+    return gauge.report() and not gauge.endings["unexpected"]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/bench soak", description=__doc__)
-    parser.add_argument("--objectives", type=int, default=2000, help="in all; at least 25")
+    parser.add_argument("--objectives", type=int, default=2000, help="in all; at least 50")
     total = parser.parse_args().objectives
     spoken = round(total * SPOKEN_SHARE)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
@@ -189,5 +191,8 @@ if __name__ == "__main__":
             pool.submit(by_voice, Path(scratch, "voice"), spoken),
             pool.submit(by_api, Path(scratch, "api"), total - spoken),
         )
-        flat = [run.result() for run in runs]
+        for run in as_completed(runs):
+            if error := run.exception():
+                traceback.print_exception(error)
+        flat = [not run.exception() and run.result() for run in runs]
     sys.exit(not all(flat))

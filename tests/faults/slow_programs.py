@@ -132,7 +132,8 @@ def test_the_private_x_server_is_killed_under_a_job(tmp_path, record_property):
         assert server.process.wait(30) == 1
     wait_for(lambda: not processes_with("FAULT", str(tmp_path)), 15)
     with Server(tmp_path) as server:
-        assert (job := server.job(first))["status"] == "FAILURE"
+        job = server.job(first)
+        assert job["status"] == "FAILURE"
         assert server.reaches(second, "SUCCESS", "FAILURE")["status"] == "SUCCESS"
     record_property("happened", f"{job['result']['summary']} (exit status 1) The queued job ran after a restart.")
 
@@ -144,5 +145,6 @@ def test_the_server_is_killed_under_a_job_with_a_program(stage, tmp_path, record
         server.kill()
         wait_for(lambda: not processes_with("FAULT", str(tmp_path)), 15)
     with Server(tmp_path, headless=False, **stage.environment) as server:
-        assert (ended := server.job(job))["status"] == "FAILURE"
+        ended = server.job(job)
+    assert ended["status"] == "FAILURE"
     record_property("happened", f"The program ends too. After a restart: {ended['result']['summary']}")
