@@ -18,5 +18,7 @@ def parse_toml(content: bytes, path: Path) -> dict[str, Any]:
         return tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         raise UsageError(f"{path} is not valid TOML: {error}. Correct it there.") from None
+    except RecursionError:
+        raise UsageError(f"{path} is nested too deeply. Check that it is the right file.") from None

@@ -5,13 +5,14 @@ from __future__ import annotations
 import difflib
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 from pydantic import ValidationError
 
-from assistant.core.errors import UsageError
+from assistant.core.errors import UsageError, explained
 from assistant.core.keys import key_name
 from assistant.core.settings import Folders, Settings
 from assistant.core.userfiles import parse_toml
@@ -37,6 +38,13 @@ def load_settings(file: Path | None = None, **overrides: object) -> Settings:
     for key, usual in _usual_places(folders).items():
         if isinstance(values[key], str | Path):
             values[key] = Path.home() / os.path.expanduser(values[key] or usual)
+            try:
+                with suppress(FileNotFoundError, NotADirectoryError, PermissionError):  # whatever needs it says so
+                    values[key].stat()
+            except (OSError, ValueError) as error:
+                raise UsageError(
+                    f'{sources[key]}: "{key}" is no usable path: {explained(error, "Correct it")}'
+                ) from None
 
     try:
         settings = Settings.model_validate({**_nest(values), "folders": folders})
@@ -104,7 +112,7 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in table.items():
         name = prefix + key.lower().replace("-", "_")
-        flat |= _flatten(value, f"{name}.") if isinstance(value, Mapping) else {name: value}
+        flat |= _flatten(value, f"{name}.") if isinstance(value, Mapping) and not prefix else {name: value}
     return flat
 
 

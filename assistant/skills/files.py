@@ -124,7 +124,9 @@ def _build(hint: Any, raw: Any, where: str) -> Any:
             return base64.b64decode(raw)
         except ValueError:
             raise _Wrong(f"{where} is not base64") from None
-    if type(raw) is hint or (hint, type(raw)) in ((float, int), (Path, str)):
+    # A wait of "nan" seconds would never end.
+    in_range = not isinstance(raw, int | float) or abs(raw) < 1e9
+    if in_range and (type(raw) is hint or (hint, type(raw)) in ((float, int), (Path, str))):
         return hint(raw)
     raise _Wrong(f"{where} cannot be {shorten(repr(raw), 40)}")
 
@@ -178,6 +180,8 @@ def _check(skill: Skill) -> None:
 def _check_step(step: SkillStep, way: Way, where: str) -> None:
     if step.each and (step.each not in way.slots or way.slots[step.each].kind is not Kind.LIST):
         raise _Wrong(f"{where}: `each` must name a slot of the kind list")
+    if step.repeat and (step.repeat not in way.slots or way.slots[step.repeat].kind is not Kind.COUNT):
+        raise _Wrong(f"{where}: `repeat` must name a slot of the kind count")
     match step.action:
         case Press(keys=keys) if not keys or any(not key_name(key[:1] if key in "{{}}" else key) for key in keys):
             if not names_in(keys):
