@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from assistant.control import policy
 from assistant.control.act import Act, Context, Effect
 from assistant.control.aiming import aim, check_reachable, click_at, find, locate, move, reach
