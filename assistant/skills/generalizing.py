@@ -32,7 +32,7 @@ def calendar_days(draft: Draft, shown: list[Shown]) -> list[Shown]:
 def generalize(draft: Draft, shown: list[Shown]) -> list[SkillStep]:
     shown = fold_repeats(draft, [_copied(draft, each) for each in shown])
     for index in range(1, len(shown)):
-        shown[index] = as_suggestion(draft, shown[index - 1], shown[index], next(iter(shown[index + 1 :]), None))
+        shown[index] = as_suggestion(draft, shown[index - 1], shown[index])
     for part in draft.phrases():
         if draft.is_free(part) and (place := position(part.text)):
             shown = _position(draft, shown, part, place)

@@ -153,8 +153,8 @@ class Replay:
 
     def _check_effect(self, step: SkillStep, result: Step, last: bool) -> None:
         run = self._run
-        if step.fills and result.element:
-            suggestions.check_taken(run, result.element.text)
+        if step.suggested and result.element and result.screen:
+            suggestions.check_taken(run, result.element, result.screen)
         must_react = step.reacts and isinstance(step.action, Click) and step.seen and step.seen.role in _MUST_REACT
         if must_react and result.changed is False:
             late = run.sight.settle(run.desktop.grab(), run.stop, react=_LATE_REACTION_SECONDS)

@@ -62,7 +62,6 @@ class SkillStep:
     repeat: str = ""  # a count slot: how often the step is done
     every: bool = False  # it is done to each control that fits, or to `repeat` of them
     suggested: str = ""  # a template with * for any text: the step takes the suggestion that reads so
-    fills: bool = False  # the field then held the suggestion
     pick: str = ""  # which of several alike: a template that gives a position or an extreme
     date: str = ""  # a template: the step picks this day in a calendar
     reads: str = ""  # a label: what stands to the right of it is typed, in place of the action's text

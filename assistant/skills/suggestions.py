@@ -14,7 +14,6 @@ from assistant.core.screen import Element, Role, Screen, State
 from assistant.core.targets import Target
 from assistant.core.text import fold, shorten
 from assistant.sight.layout import same_column
-from assistant.sight.protocol import Depth
 from assistant.skills.describing import Shown
 from assistant.skills.looking import everything, wait_for
 from assistant.skills.sentences import holds
@@ -25,10 +24,11 @@ from assistant.skills.templates import fill_text, names_in
 _ENTRIES = (Role.TEXT, Role.ITEM, Role.OPTION, Role.MENU_ITEM, Role.LINK, Role.CELL)
 _ANY_WILL_DO = re.compile(r"\b(any|an? \w+ (that|which))\b", re.IGNORECASE)
 _CODE = re.compile(r"[(<\[]([A-Z\d-]+|\S+@\S+)[)>\]]$")
+_CLOSING_SECONDS = 1.0
 _STEADY_SECONDS = 0.4  # a page usually waits 0.3 s after the last key before it filters
 
 
-def as_suggestion(draft: Draft, typed: Shown, shown: Shown, following: Shown | None) -> Shown:
+def as_suggestion(draft: Draft, typed: Shown, shown: Shown) -> Shown:
     """A click on an entry that holds the value just typed stands for whichever entry will hold the next value."""
     typing, element, target = typed.step.action, shown.element, target_of(shown.step.action)
     if not (isinstance(typing, Type) and isinstance(shown.step.action, Click) and element and shown.screen and target):
@@ -51,11 +51,8 @@ def as_suggestion(draft: Draft, typed: Shown, shown: Shown, following: Shown | N
     pattern = "*" * (not label.startswith(values[names[0]])) + pattern + "*" * (not label.endswith(values[names[-1]]))
     if _ANY_WILL_DO.search(fill_text(draft.objective(), dict.fromkeys(draft.slots, ""))):
         target = replace(target, ordinal=1)
-    fills = bool(following and following.screen and _is_in_a_field(element.text, following.screen.elements))
-    action = aimed(shown.step.action, target)
-    return replace(
-        shown, step=replace(shown.step, action=action, seen=Seen(element.role), suggested=pattern, fills=fills)
-    )
+    step = replace(shown.step, action=aimed(shown.step.action, target), seen=Seen(element.role), suggested=pattern)
+    return replace(shown, step=step)
 
 
 def suggestion(run: Run, step: SkillStep) -> Action:
@@ -89,12 +86,14 @@ def suggestion(run: Run, step: SkillStep) -> Action:
     return aimed(step.action, Target.of(entries[chosen]))
 
 
-def check_taken(run: Run, label: str) -> None:
-    def taken() -> bool:
-        return _is_in_a_field(label, run.look(Depth.CONTROLS).elements)
-
-    if not run.stop.poll(taken, run.settings.control.check_seconds):
-        raise ActionFailed(f'The field did not take the suggestion "{shorten(label, 40)}".')
+def check_taken(run: Run, entry: Element, before: Screen) -> None:
+    """A list may shift under the pointer, and the field then holds a neighbour."""
+    run.stop.poll(lambda: run.sight.refresh(entry) is None, _CLOSING_SECONDS, 0.05)
+    typed_in = _field(before.elements)
+    field = run.sight.refresh(typed_in) if typed_in else None
+    others = {fold(each.text) for each in _under(typed_in, before.elements)} - {fold(entry.text)}
+    if field and typed_in and field.value != typed_in.value and fold(field.value) in others:
+        raise ActionFailed(f'The field took "{shorten(field.value, 40)}" in place of "{shorten(entry.text, 40)}".')
 
 
 def _field(elements: Iterable[Element]) -> Element | None:
@@ -108,7 +107,3 @@ def _under(field: Element | None, elements: Iterable[Element]) -> list[Element]:
         for each in elements
         if field and each.role in _ENTRIES and same_column(each.box, field.box) and each.box.top > field.box.center.y
     ]
-
-
-def _is_in_a_field(label: str, elements: Iterable[Element]) -> bool:
-    return any(State.EDITABLE in each.states and fold(each.value) == fold(label) for each in elements)

@@ -236,7 +236,7 @@ def test_text_that_was_read_off_the_screen_is_read_again_or_asked_about(assistan
 SUGGESTING = """<label>Port <input id=port oninput="clearTimeout(late); late = setTimeout(offer, 150)"></label>
 <ul id=list style="height: 60px; overflow: auto; margin: 0; padding-left: 50px"></ul>
 <button onclick="note(port.value)">Sail</button><script>late = 0
-ports = ["Kiel (KEL)", "Goslar (GSR)", "Koslin (KSN)", "Roslagen (RSG)", "Oslo (OSL)", "Oslo fjord (OSL)", "Bergen"]
+ports = ["Kiel (KEL)", "Fjordane", "Goslar (GSR)", "Koslin (KSN)", "Roslagen (RSG)", "Oslo (OSL)", "Oslo fjord (OSL)"]
 offer = () => list.innerHTML = ports.filter(name => name.toLowerCase().includes(port.value.toLowerCase()))
     .map(name => `<li onclick="port.value = TAKEN; list.innerHTML = ''">${name}`).join("")</script>"""
 
@@ -249,8 +249,8 @@ def test_the_suggestion_that_holds_the_value_is_taken(assistant, user, page, sho
     assert page.evaluate("did") == ["Oslo (OSL)"]
     assert assistant.run("sail to Oslo").status == "declined"
     assert user.questions[0].options == ("Oslo (OSL)", "Oslo fjord (OSL)")
-    show(SUGGESTING.replace("TAKEN", "'Lost'"))
-    assert "did not take" in assistant.run("sail to KSN").summary
+    show(SUGGESTING.replace("TAKEN", "this.previousSibling.textContent"))
+    assert "in place of" in assistant.run("sail to fjord").summary
     assert page.evaluate("did") == []
 
 
