@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import typer
 
-from assistant.cli.options import Json, SettingsFile, Yes, settings_from
+from assistant.cli.options import Json, SettingsFile, Yes, say, settings_from
 from assistant.core.errors import Declined, UsageError
-from assistant.core.text import printable, shorten
+from assistant.core.text import shorten
 
 if TYPE_CHECKING:
     from assistant.history.records import RunRecord
@@ -44,7 +44,7 @@ def list_runs(ctx: typer.Context, limit: Limit = 20, as_json: Json = False, sett
     print(f"{'Run':>5}  {'Started':19}  {'Status':10}  Steps  Seconds  Objective" if runs else "No runs yet.")
     for run in runs:
         figures = f"{run.number:5}  {local_time(run.started)}  {run.status:10}  {run.steps:5}  {run.seconds:7.1f}"
-        print(f"{figures}  {printable(shorten(run.objective, 120))}")
+        say(f"{figures}  {shorten(run.objective, 120)}")
 
 
 @app.command()
@@ -96,7 +96,7 @@ def clear(ctx: typer.Context, yes: Yes = False, as_json: Json = False, settings:
 async def _find(history: History, name: str) -> RunRecord:
     if record := await history.find(name):
         return record
-    raise UsageError(f'There is no run "{printable(shorten(name))}". `operate history` lists those that there are.')
+    raise UsageError(f'There is no run "{shorten(name)}". `operate history` lists those that there are.')
 
 
 def _with_history(ctx: typer.Context, job: Callable[[History], Awaitable[T]]) -> T:

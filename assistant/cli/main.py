@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import gc
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -12,12 +13,11 @@ import typer
 
 from assistant.cli import history, models, skills
 from assistant.cli.doctor import doctor
-from assistant.cli.options import Headless, Model, SettingsFile, Yes, settings_from
+from assistant.cli.options import Headless, Model, SettingsFile, Yes, say, settings_from
 from assistant.cli.see import see
 from assistant.cli.serve import serve
 from assistant.cli.transcribe import transcribe
 from assistant.core.errors import OperateError, UsageError, explained
-from assistant.core.text import printable
 
 app = typer.Typer(
     pretty_exceptions_enable=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
@@ -101,13 +101,13 @@ app.command()(transcribe)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows has an encoding that lacks most scripts
     try:
         app(prog_name="operate")
     except OperateError as error:
-        typer.echo(printable(str(error)), err=True)
+        say(str(error), error=True)
         sys.exit(error.exit_status)
     except OSError as error:
-        typer.echo(
-            printable(f"{error.filename or 'Operate failed'}: {explained(error, 'Run `operate doctor`')}"), err=True
-        )
+        say(f"{error.filename or 'Operate failed'}: {explained(error, 'Run `operate doctor`')}", error=True)
         sys.exit(OperateError.exit_status)

@@ -6,7 +6,7 @@ import asyncio
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,13 +45,18 @@ def serve_user(settings: Settings, request: Request) -> int:
     """Gives the exit status."""
     printer = Printer(request.as_json)
     try:
-        return asyncio.run(_serve(settings, request, printer))
-    except KeyboardInterrupt:
-        return Stopped.exit_status
+        return exit_status_of(_serve(settings, request, printer), printer)
     except OperateError as error:
         if request.as_json:
             printer(Finished(Outcome(new_id(), "", Status.FAILURE, str(error))))
         raise
+
+
+def exit_status_of(work: Coroutine[None, None, int], printer: Printer) -> int:
+    try:
+        return asyncio.run(work)
+    except KeyboardInterrupt:
+        return Stopped.exit_status
     finally:
         printer.close()
 

@@ -69,6 +69,6 @@ class Printer:
 
 def _write(text: str, stream: TextIO) -> None:
     try:
-        print(text.encode(stream.encoding, "replace").decode(stream.encoding), file=stream, flush=True)
+        print(text, file=stream, flush=True)
     except BrokenPipeError:  # the reader left, as `head` does; the objective need not
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from assistant.cli.options import Json, SettingsFile, settings_from
-from assistant.core.errors import UsageError
-from assistant.core.text import printable, shorten
+from assistant.cli.options import Json, SettingsFile, say, settings_from
+from assistant.core.errors import UsageError, explained
+from assistant.core.text import shorten
 
 if TYPE_CHECKING:
     from assistant.core.screen import Element, Screen
@@ -41,7 +41,7 @@ def see(
         typer.echo(json.dumps([_record(element) for element in screen.elements]))
         return
     for number, element in enumerate(screen.elements, start=1):
-        typer.echo(printable(_line(number, element)))
+        say(_line(number, element))
     if not screen.elements:
         typer.echo("No text or controls were found.", err=True)
 
@@ -74,7 +74,7 @@ def _write_marked(screen: Screen, path: Path) -> None:
     try:
         path.write_bytes(encode(draw_marks(screen.pixels, marks), _FORMATS[path.suffix.lower()]))
     except OSError as error:
-        raise UsageError(f"{path} cannot be written: {error.strerror}. Choose another place.") from None
+        raise UsageError(f"{path} cannot be written: {explained(error, 'Choose another place')}") from None
 
 
 def _record(element: Element) -> dict[str, object]:

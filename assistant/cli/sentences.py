@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from assistant.cli.objective import on_signals
+from assistant.cli.objective import exit_status_of, on_signals
 from assistant.cli.printer import Printer
 from assistant.cli.terminal import answering, typed_lines
 from assistant.core.errors import Stopped
@@ -30,12 +30,7 @@ def tell_in_turn(settings: Settings, sentences: Sequence[str | None], yes: bool,
         async with opening as session:
             return await _in_turn(session, sentences)
 
-    try:
-        return asyncio.run(tell())
-    except KeyboardInterrupt:
-        return Stopped.exit_status
-    finally:
-        printer.close()
+    return exit_status_of(tell(), printer)
 
 
 async def _in_turn(session: Session, sentences: Sequence[str | None]) -> int:

@@ -39,7 +39,7 @@ def serve(
     from assistant.server.guard import Access
     from assistant.server.hosting import address, listen
 
-    loaded = settings_from(ctx, model=model)
+    loaded = settings_from(ctx)
     given = os.environ.pop("OPERATE_TOKEN", "").strip()  # the programs under test must not inherit it
     if not re.fullmatch("[!-~]*", given):
         raise UsageError("OPERATE_TOKEN has spaces or characters outside ASCII. Choose one without them.")
@@ -49,7 +49,7 @@ def serve(
             raise UsageError("--no-token would give this keyboard to the network. Use it with --host 127.0.0.1 only.")
         access = Access(token, frozenset(name.lower() for name in (host, *(allow_host or ()))))
         welcome = _welcome(address(listener), token, made=not given)
-        asyncio.run(_serve(loaded, listener, access, headless or ctx.find_root().params["headless"], welcome))
+        asyncio.run(_serve(loaded, listener, access, headless, welcome))
 
 
 async def _serve(settings: Settings, listener: socket.socket, access: Access, headless: bool, welcome: str) -> None:

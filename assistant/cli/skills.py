@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from assistant.cli.options import Headless, Json, Model, SettingsFile, Yes, settings_from
+from assistant.cli.options import Headless, Json, Model, SettingsFile, Yes, say, settings_from
+from assistant.core.errors import UsageError, explained
 
 if TYPE_CHECKING:
     from assistant.skills.library import Library
@@ -31,7 +32,7 @@ def list_skills(ctx: typer.Context, as_json: Json = False, settings: SettingsFil
     library = _library(ctx)
     found = library.all()
     for problem in library.problems():
-        _say(f"Skipped: {problem}", error=True)
+        say(f"Skipped: {problem}", error=True)
     if as_json:
         keys = ("name", "objective", "origin", "successes", "failures")
         typer.echo(
@@ -40,9 +41,9 @@ def list_skills(ctx: typer.Context, as_json: Json = False, settings: SettingsFil
         return
     for skill in found:
         learned = ", learned by the planner" * (skill.origin == "learned")
-        _say(f"{skill.name}\n    {skill.objective}  ({skill.successes} worked, {skill.failures} failed{learned})")
+        say(f"{skill.name}\n    {skill.objective}  ({skill.successes} worked, {skill.failures} failed{learned})")
     if not found:
-        _say('No skills yet. Teach one: operate skills teach "OBJECTIVE" "STEP"...')
+        say('No skills yet. Teach one: operate skills teach "OBJECTIVE" "STEP"...')
 
 
 @app.command()
@@ -50,7 +51,7 @@ def show(ctx: typer.Context, name: Name, settings: SettingsFile = None) -> None:
     """Print a skill's file."""
     path = _library(ctx).named(name).path
     assert path
-    _say(f"# {path}\n{path.read_text(encoding='utf-8-sig').rstrip()}")
+    say(f"# {path}\n{path.read_text(encoding='utf-8-sig').rstrip()}")
 
 
 @app.command()
@@ -65,13 +66,13 @@ def teach(
     settings: SettingsFile = None,
 ) -> None:
     """Do the steps, and keep them as the way to reach the objective."""
-    _tell(ctx, [f"let me show you how to {objective}", *steps, "that's it"], model, yes, headless, as_json)
+    _tell(ctx, [f"let me show you how to {objective}", *steps, "that's it"], yes, headless, as_json)
 
 
 @app.command()
 def record(ctx: typer.Context, objective: Goal, as_json: Json = False, settings: SettingsFile = None) -> None:
     """Watch your mouse and keyboard until you press Enter here, and keep what you did."""
-    _tell(ctx, [f"watch how I {objective}", None, "that's it"], "none", False, False, as_json)
+    _tell(ctx, [f"watch how I {objective}", None, "that's it"], False, False, as_json, model="none")
 
 
 @app.command()
@@ -86,17 +87,16 @@ def run(
     settings: SettingsFile = None,
 ) -> None:
     """Run a skill: by its name with the values that it was taught, or by a sentence with new ones."""
-    library = _library(ctx)
-    skill = library.named(name)
+    skill = _library(ctx).named(name)
     by_file = skill.path is not None and name in (skill.path.name, skill.path.stem)
-    _tell(ctx, [skill.name if by_file else name], model, yes, headless, as_json)
+    _tell(ctx, [skill.name if by_file else name], yes, headless, as_json)
 
 
 @app.command()
 def rename(ctx: typer.Context, name: Name, new_name: str, settings: SettingsFile = None) -> None:
     """Give a skill another name. Saying its name runs it."""
     library = _library(ctx)
-    _say(f'It is now called "{library.rename(library.named(name), new_name).name}".')
+    say(f'It is now called "{library.rename(library.named(name), new_name).name}".')
 
 
 @app.command()
@@ -104,7 +104,7 @@ def forget(ctx: typer.Context, name: Name, settings: SettingsFile = None) -> Non
     """Delete a skill."""
     library = _library(ctx)
     library.forget(skill := library.named(name))
-    _say(f'Forgot "{skill.name}".')
+    say(f'Forgot "{skill.name}".')
 
 
 @app.command()
@@ -115,8 +115,6 @@ def export(
     settings: SettingsFile = None,
 ) -> None:
     """Copy a skill's file, to share it."""
-    from assistant.core.errors import UsageError
-
     path = _library(ctx).named(name).path
     assert path
     if file is None:
@@ -127,8 +125,8 @@ def export(
         with file.open("xb") as copy:
             copy.write(path.read_bytes())
     except OSError as error:
-        raise UsageError(f"Cannot write {file}: {error.strerror}. Name another file.") from None
-    _say(f"Wrote {file}")
+        raise UsageError(f"Cannot write {file}: {explained(error, 'Name another file')}") from None
+    say(f"Wrote {file}")
 
 
 @app.command("import")
@@ -136,16 +134,14 @@ def import_skills(
     ctx: typer.Context, files: Annotated[list[Path], typer.Argument(metavar="FILE...")], settings: SettingsFile = None
 ) -> None:
     """Add skills from files. Read them first: a skill uses your mouse and keyboard."""
-    from assistant.core.errors import UsageError
-
     library, refused = _library(ctx), False
     for file in files:
         try:
             skill = library.import_file(file)
-            _say(f'Imported "{skill.name}" as {skill.path}')
+            say(f'Imported "{skill.name}" as {skill.path}')
         except UsageError as error:
             refused = True
-            _say(str(error), error=True)
+            say(str(error), error=True)
     if refused:
         raise typer.Exit(UsageError.exit_status)
 
@@ -156,20 +152,9 @@ def _library(ctx: typer.Context) -> Library:
     return Library(settings_from(ctx).skills.folder)
 
 
-def _say(text: str, error: bool = False) -> None:
-    from assistant.core.text import printable
-
-    typer.echo(printable(text), err=error)
-
-
 def _tell(
-    ctx: typer.Context, sentences: list[str | None], model: str | None, yes: bool, headless: bool, as_json: bool
+    ctx: typer.Context, sentences: list[str | None], yes: bool, headless: bool, as_json: bool, **overrides: object
 ) -> None:
     from assistant.cli.sentences import tell_in_turn
 
-    root = ctx.find_root().params
-    settings = settings_from(ctx, model=model, preview=ctx.params.get("preview"))
-    flags = {"yes": yes, "headless": headless, "as_json": as_json}
-    raise typer.Exit(
-        tell_in_turn(settings, sentences, **{name: on or bool(root.get(name)) for name, on in flags.items()})
-    )
+    raise typer.Exit(tell_in_turn(settings_from(ctx, **overrides), sentences, yes, headless, as_json))

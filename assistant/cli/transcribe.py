@@ -10,9 +10,8 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli.options import Json, SettingsFile, settings_from
+from assistant.cli.options import Json, SettingsFile, say, settings_from
 from assistant.core.errors import UsageError
-from assistant.core.text import printable
 
 
 def transcribe(
@@ -39,13 +38,13 @@ def transcribe(
             try:
                 samples = read_sound(file)
             except UsageError as error:
-                typer.echo(printable(str(error)), err=True)
+                say(str(error), error=True)
                 failed = True
                 continue
             text, seconds = load()(samples)
             if as_json:
                 typer.echo(json.dumps({"file": str(file), "text": text, "seconds": round(seconds, 4)}))
             else:
-                typer.echo(printable(f"{file}: {text}" if len(files) > 1 else text))
+                say(f"{file}: {text}" if len(files) > 1 else text)
     if failed:
         raise typer.Exit(UsageError.exit_status)

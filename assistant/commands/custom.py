@@ -90,12 +90,13 @@ class _Loader:
     def _section(self, application: str, table: Mapping[str, Any]) -> Section:
         tables = table.get("command", [])
         commands, phrases = [], []
-        for entry in tables if isinstance(tables, list) else [tables]:
-            fields = self._table(entry, "a command", ("say", "do"))
-            say, steps = self._texts(fields.get("say"), "say"), self._texts(fields.get("do"), "do")
+        of = f" of application.{application}" if application else ""
+        for number, entry in enumerate(tables if isinstance(tables, list) else [tables], 1):
+            fields = self._table(entry, f"command {number}{of}", ("say", "do"))
+            say, steps = (self._texts(fields.get(key), f'in command {number}{of}, "{key}"') for key in ("say", "do"))
             commands.append(self._command(say, steps))
             phrases.append(_plain(say[0]))
-        vocabulary = self._texts(table["vocabulary"], "vocabulary") if table.get("vocabulary") else ()
+        vocabulary = self._texts(table["vocabulary"], f'"vocabulary"{of}') if table.get("vocabulary") else ()
         return Section(fold(application), tuple(commands), tuple(phrases), vocabulary)
 
     def _command(self, say: tuple[str, ...], steps: tuple[str, ...]) -> Command:
@@ -126,10 +127,10 @@ class _Loader:
             raise UsageError(f'{self.path}: "{unknown[0][:80]}" is not a key of {name}.{hint}')
         return table
 
-    def _texts(self, value: object, key: str) -> tuple[str, ...]:
+    def _texts(self, value: object, name: str) -> tuple[str, ...]:
         texts = [value] if isinstance(value, str) else value
         if not (isinstance(texts, list) and texts and all(isinstance(text, str) and text.strip() for text in texts)):
-            raise self._fault(f'"{key}" is missing or is not text', "Give it a text or a list of texts")
+            raise self._fault(f"{name} is missing or is not text", "Give it a text or a list of texts")
         return tuple(text.strip() for text in texts)
 
     def _fault(self, cause: str, remedy: str) -> UsageError:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import platformdirs
 
-from assistant.core.errors import Unavailable
+from assistant.core.errors import Unavailable, explained
 
 
 class Seals:
@@ -27,7 +27,7 @@ class Seals:
             self._file(job).touch(mode=0o600)
             self._file(job).write_bytes(pad)
         except OSError as error:
-            raise Unavailable(f"Cannot write to {self._folder}: {error.strerror}. Check that it has room.") from None
+            raise Unavailable(f"Cannot write to {self._folder}: {explained(error, 'Check XDG_RUNTIME_DIR')}") from None
         return _xor(request, pad)
 
     def open(self, job: str, sealed: bytes) -> bytes:

@@ -55,7 +55,7 @@ def jobs(number):
     """One round of requests, each with the status that it must end in."""
     typed = f"round {number}"
     for objective in (
-        *(f'type "{typed}"', f"verify that {typed} is visible", "press enter", "sign the letter", "select all", "copy"),
+        *("press enter", f'type "{typed}"', f"verify that {typed} is visible", "sign the letter", "select all", "copy"),
         *("press delete", "open the Search menu and press escape", "scroll down", f"what is {number} plus 2"),
         *("list the files in my home folder", "press shift", "undo", "move the mouse left a bit"),
     ):
@@ -124,9 +124,13 @@ def _furnish(folder):
 
 def _new_editor(stage):
     """Resetting the stage would also end the assistant, whose status strip is a window."""
-    for window in stage.desktop.windows():
-        if "Mousepad" in window.title:
-            psutil.Process(window.pid).kill()
+
+    def editors():
+        return [window for window in stage.desktop.windows() if "Mousepad" in window.title]
+
+    for window in editors():
+        psutil.Process(window.pid).kill()
+    wait_for(lambda: not editors())
     shutil.rmtree(Path(stage.environment["XDG_DATA_HOME"], "Mousepad"), ignore_errors=True)  # its crash recovery
     stage.start("mousepad", "--disable-server")
 

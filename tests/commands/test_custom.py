@@ -50,7 +50,7 @@ def test_a_users_sentence_wins_over_a_built_in_one(own, file):
         ("comand = 1", '"comand" is not a key of the file. Did you mean "command"?'),
         ("command = 1", "not a table"),
         ("vocabulary = [1]", '"vocabulary"'),
-        ('[[command]]\nsay = "go"', '"do" is missing'),
+        ('[[command]]\nsay = "go"', 'command 1, "do" is missing'),
         ('[[command]]\nsay = "go (on"\ndo = "copy"', '")" is missing'),
         ('[[command]]\nsay = "{all}"\ndo = "copy"', "must begin with a word"),
         ('[[command]]\nsay = "go"\ndo = "make tea"', '"make tea" is not a built-in command'),

@@ -54,6 +54,8 @@ def test_a_file_as_windows_saves_it_reads_the_same(own):
         (b"[files]\nfolder = 3", ['"files.folder"']),
         (b"[voice]\npush_to_talk = 'banana'", ['"voice.push_to_talk"']),
         (b"max_steps = = 3", ["line 1"]),
+        ("\nmax_steps =\u00a03".encode(), ["line 2", "no-break space"]),
+        ("model = “none”".encode(), ["quotation mark"]),
         ("max_steps = 3".encode("utf-16"), ["UTF-8"]),
     ],
 )

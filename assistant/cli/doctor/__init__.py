@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from assistant.cli.options import Headless, Json, SettingsFile, settings_from
+from assistant.cli.options import Headless, Json, SettingsFile, say, settings_from
 from assistant.core.text import printable
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def doctor(
     with ExitStack() as stack:
         progress = stack.enter_context(closing(Printer()))
         parts = (
-            screen.examine(chosen, headless or ctx.find_root().params["headless"]),
+            screen.examine(chosen, headless),
             sound.examine(chosen),
             machine.examine(chosen, progress, trial),
         )
@@ -56,4 +56,4 @@ def _show(finding: Finding) -> None:
     status = typer.style(f"{finding.status:<8}", fg=_COLOURS.get(finding.status))
     typer.echo(f"{status} {finding.part:<14} {printable(finding.detail)}")
     for line in (*filter(None, [finding.remedy]), *(f"- {name}" for name in finding.choices)):
-        typer.echo(_INDENT + printable(line))
+        say(_INDENT + line)
