@@ -76,6 +76,14 @@ class Commands:
         reading = self.read(text)
         return reading.understood and not any(clause.parsed.free for clause in reading.clauses)
 
+    def is_pointless(self, text: str) -> bool:
+        """Whether it ends dictation while there is none, and so was likelier meant to start it."""
+        return not self.mode and any(clause.parsed.do == "typing.stop_dictation" for clause in self.read(text).clauses)
+
+    def meaning(self, text: str) -> str:
+        """The same for two wordings of one order."""
+        return repr([(clause.parsed.do, sorted(clause.parsed.values.items())) for clause in self.read(text).clauses])
+
     def is_complete(self, text: str, screen: Screen | None) -> bool:
         marks = self._memory.marks
         return is_complete(self.read(text), self._grammar(None), screen, len(marks.boxes) if marks else 0)

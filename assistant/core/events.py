@@ -179,6 +179,7 @@ class ModelReady(_Event):
     name = "model"
     model: str
     where: str  # such as "CPU", "GPU, 20 of 28 layers" or "Ollama"
+    purpose: str = "planning"  # or "speech"
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from assistant.core.settings import Settings
 from assistant.core.stop import Stop
 from assistant.desktop.protocol import KeyInput, UserInput
 from assistant.session.hearing_context import Blind, Context
-from assistant.session.hearing_rules import Attention, Called, Ignore, Situation, Tell, attention_after, judge
+from assistant.session.hearing_rules import Attention, Called, Ignore, Offer, Situation, Tell, attention_after, judge
 from assistant.session.hearing_strip import Strip
 from assistant.session.narration import Narrator, narrating
 from assistant.session.narration_lines import Kind, Line
@@ -113,9 +113,13 @@ class Hearing:
                 self._withdraw_read_back()
             return
         attention.addressed_until = attention_after(utterance, verdict, wake_word)
+        if not (isinstance(verdict, Tell) and interjection(verdict.text)):
+            attention.last_guess = verdict.command if isinstance(verdict, Offer) else ""
         match verdict:
             case Called():
                 self._set_asleep(False)
+            case Offer(command):
+                session.offer(command)
             case Tell(text) if attention.asleep and situation.dictating and interjection(text) is Interjection.WAKE:
                 self._set_asleep(False)  # the session would type these words
             case Tell(text, origin):

@@ -28,25 +28,16 @@ if TYPE_CHECKING:
     from assistant.session.session import Session
 
 _INTERJECTIONS = ("stop", "go to sleep", "wake up", "be quiet", "say that again")
-_VERBS: tuple[str, ...] = (
-    "type",
-    "click",
-    "double click",
-    "right click",
-    "press",
-    "open",
-    "choose",
-    "select",
-    "check",
-    "uncheck",
-)
-_VERBS += ("drag", "scroll", "save", "create", "search", "replace", "spell", "verify", "go to", "switch to")
+_VERBS = (
+    "type", "click", "double click", "right click", "press", "open", "choose", "select", "check", "uncheck",
+    "drag", "scroll", "save", "create", "search", "replace", "spell", "verify", "go to", "switch to", "list",
+)  # fmt: skip
+_KINDS_OF_APPLICATION = ("text editor", "terminal", "browser", "file manager", "calculator", "settings", "spreadsheet")
 _DANGLING = re.compile(
     r"(^(click|press|type|open|choose)|\b(and|then|the|a|to|as|into|from|for|of|with|called|dot))\W*$", re.IGNORECASE
 )
 _WHILE_DICTATING = ("stop dictation", "scratch that")  # misheard, these would be typed
 _ANSWER_WAIT, _DICTATION_WAIT = 0.35, 0.85
-_FEW_CONTROLS = 5
 
 
 def needed_pause(text: str, complete: bool) -> float:
@@ -73,6 +64,7 @@ class Blind:
         return Expectations(
             lambda text: bool(interjection(text)) or self._commands.understands(text),
             self._commands.understands,
+            lambda text: interjection(text) or self._commands.meaning(text),
             (*_INTERJECTIONS, *self._commands.sayings()),
             verbs=_VERBS,
             vocabulary=self._commands.vocabulary(""),
@@ -129,7 +121,7 @@ class Context:
             fits=self._fits,
             answers=("Yes.", "No.") if question and question.expects is Expects.YES_OR_NO else (),
             names=list(dict.fromkeys(text for text in texts if 0 < len(text) <= 40 and len(text.split()) <= 4))[:400],
-            applications=session.desktop.applications.names(),
+            applications=(*_KINDS_OF_APPLICATION, *session.desktop.applications.names()),
         )
 
     def patience(self, text: str, began: float) -> float:
@@ -153,7 +145,7 @@ class Context:
 
     def _glance_at_screen(self) -> None:
         self._look(Depth.CONTROLS)
-        if self._screen and len(self._screen.elements) < _FEW_CONTROLS:
+        if self._screen and self._screen.sparse:
             self._look(Depth.WINDOW)
 
     def _look(self, depth: Depth) -> None:
@@ -167,6 +159,8 @@ class Context:
             return True
         if session.skills.claims(text):
             return True
+        if session.commands.is_pointless(text):
+            return False
         return session.commands.understands(text) and all(map(self._is_there, session.commands.mentions(text)))
 
     def _is_there(self, thing: Target | str) -> bool:

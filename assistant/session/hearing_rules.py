@@ -38,6 +38,7 @@ class Attention:
     question_asked: float = -math.inf
     reading_back: bool = False  # the open question is whether overheard words were a goal
     other_talk: float = -math.inf
+    last_guess: str = ""  # not offered twice running, so that saying the words again gets them through
 
     @property
     def holding(self) -> bool:
@@ -62,6 +63,13 @@ class Tell:
 
 
 @dataclass(frozen=True, slots=True)
+class Offer:
+    """A command to ask about."""
+
+    command: str
+
+
+@dataclass(frozen=True, slots=True)
 class Called:
     """The wake word and nothing more."""
 
@@ -73,7 +81,7 @@ class Ignore:
 
 def judge(
     utterance: Utterance, attention: Attention, situation: Situation, wake_word: str, understood: bool
-) -> Tell | Called | Ignore:
+) -> Tell | Offer | Called | Ignore:
     """`understood` says that the words after any wake word are a command or a skill."""
     address, text = split_wake_word(utterance.text, wake_word)
     word, question = interjection(text), situation.question
@@ -96,14 +104,18 @@ def judge(
         return Ignore()
     if utterance.own_words and utterance.confidence < _CLEAR:
         return Ignore()  # what is left of an echo, which Whisper has guessed at
+    in_company = not addressed and utterance.began - attention.other_talk < _COMPANY_SECONDS
     if question and _is_answer(text, word, question):
         early = utterance.began < attention.question_asked
-        casual = not addressed and utterance.began - attention.other_talk < _COMPANY_SECONDS
         plain = not utterance.mended and bool(_PLAIN_YES.intersection(spoken_words(text)))
-        unsure = (casual and not plain) or (utterance.mended and bool(utterance.own_words))
+        unsure = (in_company and not plain) or (utterance.mended and bool(utterance.own_words))
         return Ignore() if early or (word is Interjection.YES and unsure) else Tell(text, Origin.ADDRESSED)
     if word in (Interjection.YES, Interjection.NO) and not situation.dictating:
         return Ignore()
+    guess = split_wake_word(utterance.guess, wake_word)[1]
+    offered = guess and guess != attention.last_guess and not interjection(guess)
+    if offered and not (word or in_company or situation.working):
+        return Offer(guess)
     if not (addressed or understood or word or _may_be_a_goal(text, utterance)):
         return Ignore(talk=True)
     # Naming a risky control is the yes to it, but only in the user's very words.
@@ -111,7 +123,7 @@ def judge(
     return Tell(text, Origin.ADDRESSED if addressed and exact else Origin.OVERHEARD)
 
 
-def attention_after(utterance: Utterance, verdict: Tell | Called, wake_word: str) -> float:
+def attention_after(utterance: Utterance, verdict: Tell | Offer | Called, wake_word: str) -> float:
     """Until when speech still counts as addressed: after a call, or as the rest of a sentence that had a pause."""
     if isinstance(verdict, Called):
         return utterance.ended + _CALLED_SECONDS

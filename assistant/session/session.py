@@ -127,6 +127,11 @@ class Session:
             self.answer(question.id, None)  # they have moved on
         return self._enqueue(job)
 
+    def offer(self, command: str) -> asyncio.Future[Outcome]:
+        """Ask whether this is what the user said, and do it after a yes. That yes covers no risk."""
+        job = self._job(Objective(command, Origin.OVERHEARD, spoken=True))
+        return self._after_a_yes(job, f'Did you say "{job.text.rstrip(".")}"?')
+
     def submit(self, objective: Objective) -> asyncio.Future[Outcome]:
         return self._enqueue(self._job(objective))
 
@@ -211,10 +216,12 @@ class Session:
         if self.settings.model == "none":
             job.end(Status.FAILURE, "That is no command, and no model is set for open goals. Ask what you can say.")
             return job.outcome
+        return self._after_a_yes(job, f'You said "{shorten(job.text, 200)}" Shall I do that?')
 
+    def _after_a_yes(self, job: Job, question: str) -> asyncio.Future[Outcome]:
         def ask() -> str | None:
             with suppress(OperateError), self.guard.armed(self.stop):
-                return self.asking.ask(Question(f'You said "{shorten(job.text, 200)}" Shall I do that?'), job.stop)
+                return self.asking.ask(Question(question), job.stop)
             return None
 
         def decide(answer: asyncio.Future[str | None]) -> None:

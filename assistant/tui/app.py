@@ -170,7 +170,7 @@ class OperateApp(App[None]):
                 self._status.show_level(event.level)
             case events.StateChanged():
                 self._status.show_state(event.activity, event.mode)
-            case events.ModelReady() if event.model != self._session.settings.voice.whisper:
+            case events.ModelReady(purpose="planning"):
                 self._status.show_model(f"{event.model} on {event.where}")
             case events.Acting():
                 self._status.show_action(event.description)

@@ -36,6 +36,7 @@ class Utterance:
     confidence: float = 0.0
     mended: bool = False
     own_words: str = field(default="", repr=False)  # what the assistant was saying meanwhile
+    guess: str = field(default="", repr=False)  # a command that may have been meant instead
 
 
 class Partner(Protocol):
@@ -171,6 +172,7 @@ class Endpointer:
             min((each.confidence for each in transcripts), default=0.0),
             any(each.mended for each in transcripts),
             " ".join(filter(None, speech.own_words)),
+            transcripts[0].guess if len(transcripts) == 1 else "",
         )
         self._speech, self._lead = None, speech.frames[-LEAD_FRAMES:][-speech.quiet :]
         if not speech.reading and speech.voiced >= _LEAST_VOICED:  # cut off in mid-flow: the rest begins the next one

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from assistant.core.text import fold
@@ -15,6 +15,7 @@ _GREETINGS = ("hey", "hi", "ok", "okay", "so", "now", "please")
 class Expectations:
     fits: Callable[[str], bool] = lambda text: False  # it is a command, and what it names is there
     understands: Callable[[str], bool] = lambda text: False  # it is a command, at least
+    meaning: Callable[[str], Hashable] = lambda text: text  # equal for two wordings of one order
     sayings: Sequence[str] = ()  # short commands, in which {name} and {application} stand for any of these two:
     names: Sequence[str] = ()  # on the screen
     applications: Sequence[str] = ()

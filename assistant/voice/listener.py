@@ -14,7 +14,7 @@ from assistant.core.stop import Stop
 from assistant.voice.detector import SpeechDetector
 from assistant.voice.endpointing import LONGEST_WAIT, Endpointer, Partner, Utterance
 from assistant.voice.microphone import Microphone
-from assistant.voice.models import whisper_folder
+from assistant.voice.models import whisper_folder, whisper_name
 from assistant.voice.recognizer import Recognizer
 from assistant.voice.sound import FRAME, RATE, Frame, Samples, join, silence
 from assistant.voice.whisper import Whisper
@@ -26,9 +26,10 @@ _MAX_BATCHES = 2000  # a minute of speech that recognition has not caught up wit
 
 def load_recognizer(settings: Settings, emit: Emit, stop: Stop) -> Recognizer:
     voice = settings.voice
-    folder = whisper_folder(voice.whisper, Catalog(settings.folders, emit), stop)
-    whisper = Whisper(folder, voice.whisper_device, voice.language)
-    emit(ModelReady(voice.whisper, "GPU" if whisper.on_gpu else "CPU"))
+    catalog = Catalog(settings.folders, emit)
+    name = whisper_name(voice, catalog, stop)
+    whisper = Whisper(whisper_folder(name, catalog, stop), voice.whisper_device, voice.language)
+    emit(ModelReady(name, "GPU" if whisper.on_gpu else "CPU", "speech"))
     return Recognizer(whisper, voice.language)
 
 

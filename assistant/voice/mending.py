@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from rapidfuzz.distance import Levenshtein
 
 from assistant.voice.expectations import Expectations, split_wake_word
 from assistant.voice.phonetics import Phonetics, spoken_words
 
-_MOST = 4
+_MOST = 5
+_SAME_NAME = 0.9
 _LONGEST_COMMAND = 30  # words
-_ALIKE = 0.55
+_BEHIND = 0.25  # in likeness; a sentence so far behind the nearest is not worth scoring
 # Almost any two syllables sound a little like these, and they act on whatever is under the pointer.
 _UNAIMED = re.compile(r"\b(click|tap)( on)?( (it|this|that|here|there|the mouse|twice|\w+ times))?\.$", re.IGNORECASE)
 _CHAIN_HINT = "Commands such as click, type, press, open and save it as."
@@ -21,24 +21,27 @@ _LETTERS = str.maketrans("dbvm", "tppn")  # whose names sound alike
 _ENDINGS = {ending.translate(_LETTERS): ending for ending in ("txt", "pdf", "png", "jpg", "csv", "html", "docx", "odt")}
 
 
-def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonetics) -> dict[str, bool]:
+def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonetics, least: float) -> dict[str, bool]:
     """Commands that sound like one of Whisper's hypotheses, each with whether it is a usual way to say it."""
     address, first = split_wake_word(heard[0], expected.wake_word)
-    if not expected.sayings or not 0 < len(first.split()) <= _LONGEST_COMMAND:
+    if not 0 < len(first.split()) <= _LONGEST_COMMAND:
         return {}
     whole = [*(saying for saying in expected.sayings if "{" not in saying), *_filled(first, expected, phonetics)]
     found: list[tuple[float, str]] = []
     for text in dict.fromkeys(split_wake_word(text, expected.wake_word)[1] for text in heard):
         changed = [text, *_with_one_change(text, expected, phonetics)]
-        found += phonetics.nearest(text, whole, _ALIKE, _MOST) + phonetics.nearest(text, changed, _ALIKE, 12)
-    distinct: dict[tuple[str, ...], str] = {}
-    for _, sentence in sorted(found, reverse=True):
-        distinct.setdefault(tuple(spoken_words(sentence)), _as_whisper_writes(sentence))
-    usual = set(whole)
-    aimed = (sentence for sentence in distinct.values() if not _UNAIMED.search(sentence))
-    answers = expected.answers if len(first.split()) == 1 else ()
-    fitting = (*answers, *islice(filter(expected.fits, aimed), _MOST))
-    return {address + sentence: sentence.lower().rstrip(".") in usual for sentence in fitting}
+        found += phonetics.nearest(text, whole, least, 2 * _MOST) + phonetics.nearest(text, changed, least, 8 * _MOST)
+    distinct: dict[tuple[str, ...], tuple[float, str]] = {}
+    for likeness, sentence in sorted(found, reverse=True):
+        distinct.setdefault(tuple(spoken_words(sentence)), (likeness, _as_whisper_writes(sentence)))
+    fitting: dict[str, float] = {}
+    for likeness, sentence in distinct.values():
+        if len(fitting) == _MOST or likeness < max(fitting.values(), default=0) - _BEHIND:
+            break
+        if not _UNAIMED.search(sentence) and expected.fits(sentence):
+            fitting[sentence] = likeness
+    usual, answers = set(whole), expected.answers if len(first.split()) == 1 else ()
+    return {address + each: each in answers or each.lower().rstrip(".") in usual for each in (*answers, *fitting)}
 
 
 def swallowed_verb(text: str, expected: Expectations, phonetics: Phonetics) -> str:
@@ -65,6 +68,15 @@ def hints_for(text: str, expected: Expectations, phonetics: Phonetics) -> str:
     return " ".join(filter(None, (_CHAIN_HINT if chain else "", words and f"{words}.")))
 
 
+def with_own_spellings(text: str, vocabulary: Sequence[str], phonetics: Phonetics) -> str:
+    """The user's "Katharyn" for a name that Whisper, even when prompted, writes "Katharine"."""
+
+    def respelled(name: re.Match[str]) -> str:
+        return next((word for _, word in phonetics.nearest(name[0], vocabulary, _SAME_NAME, 1)), name[0])
+
+    return re.sub(r"(?<=[\w,] )[A-Z][a-z]{3,}\b", respelled, text) if vocabulary else text
+
+
 def with_usual_endings(text: str) -> str:
     """Spelled out, "notes.txt" is often heard as "notes.dxt"."""
     return re.sub(
@@ -81,11 +93,16 @@ def _filled(text: str, expected: Expectations, phonetics: Phonetics) -> Iterator
 
 
 def _with_one_change(text: str, expected: Expectations, phonetics: Phonetics) -> Iterator[str]:
-    """Another verb at the beginning of a clause, or a name in place of some later words."""
+    """Another verb at the beginning of a clause, or a name or a command's word in place of some later words."""
     clauses = _clause_starts(text)
+    known = list(dict.fromkeys(word for saying in expected.sayings for word in saying.split() if "{" not in word))
     for start, end in _spans(text):
-        choices, least = (expected.verbs, 0.45) if start in clauses else (expected.names, 0.6)
-        for _, words in phonetics.nearest(text[start:end], choices, least, 2):
+        said = text[start:end]
+        if start in clauses:
+            near = phonetics.nearest(said, expected.verbs, 0.45, 2)
+        else:
+            near = phonetics.nearest(said, expected.names, 0.5, 2) + phonetics.nearest(said, known, 0.5, 3)
+        for _, words in near:
             yield text[:start] + _in_a_sentence(words) + text[end:]
 
 

@@ -15,11 +15,26 @@ from assistant.catalog.catalog import Catalog
 from assistant.catalog.entries import Entry, Kind
 from assistant.catalog.receipt import audit, digest, discard_damaged, write_receipt
 from assistant.core.errors import Unavailable, UsageError, explained
+from assistant.core.settings import VoiceSettings
 from assistant.core.stop import Stop
 
 _ORIGINAL = ("model.safetensors", "config.json", "generation_config.json", "tokenizer.json")
 _CONVERTED = ("model.bin", "config.json", "tokenizer.json", "vocabulary.*", "preprocessor_config.json")
+_ENGLISH, _ANY_LANGUAGE = "whisper-base.en", "whisper-base"
 _CONVERSION = 2  # raise it when the converter's output changes
+
+
+def whisper_name(voice: VoiceSettings, catalog: Catalog, stop: Stop) -> str:
+    """The model that the settings mean. Left to choose, it goes to the network only if none that will do is here."""
+    if voice.whisper != "auto":
+        return voice.whisper
+    if voice.language != "en" or (catalog.cached(_ANY_LANGUAGE) and not catalog.cached(_ENGLISH)):
+        return _ANY_LANGUAGE
+    try:
+        catalog.fetch(_ENGLISH, stop)
+    except Unavailable:
+        return _ANY_LANGUAGE  # a company's mirror of the hub may hold only the best-known models
+    return _ENGLISH
 
 
 def whisper_folder(name: str, catalog: Catalog, stop: Stop) -> Path:

@@ -13,22 +13,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from assistant.voice import retyping
 from assistant.voice.expectations import Expectations, split_wake_word
-from assistant.voice.mending import alternatives, hints_for, swallowed_verb, with_usual_endings
+from assistant.voice.mending import alternatives, hints_for, swallowed_verb, with_own_spellings, with_usual_endings
 from assistant.voice.phonetics import Phonetics, spoken_words
 from assistant.voice.sound import Samples
+from assistant.voice.weighing import NEAR_MISS, STANDS, WORTH_ASKING, Proposal, choose
 from assistant.voice.whisper import Encoding, Hypothesis, Whisper
 
 _QUICK_BEAMS, _CAREFUL_BEAMS = 3, 5
 # Confidences, for each token.
-_SURE, _DOUBTFUL = -0.8, -1.1
+_CLEAR, _SURE, _DOUBTFUL = -0.45, -0.8, -1.1
 _WORD_BONUS = 0.3  # or the shortest hypothesis would always lead
-# Of a proposal over what Whisper wrote; see `_lead`. Between the two, the full window gets a say.
-_NEAR_MISS, _CLEAR_LEAD = -2.5, 2.0
-_USUAL_BONUS, _WELL_FORMED = 1.5, 4.0
-_HOMOPHONE = 0.95
+# Likenesses of sound. A proposal must be nearer to clear words than to unclear ones.
+_LIKE_UNCLEAR, _LIKE_CLEAR, _SLIP, _HOMOPHONE = 0.45, 0.62, 0.87, 0.95
 _SAME_SOUND = 0.7  # a hint may change how something is written, but not into what sounds different
-_NOTHING = Hypothesis("", -np.inf, 0)
+_COMMAND_HINT = "Voice commands: click, double click, type, press, scroll, open, close, select, check, choose, undo."
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +36,7 @@ class Transcript:
     text: str
     confidence: float
     mended: bool = False  # not Whisper's own words, but the command nearest to them
+    guess: str = ""  # a command that may have been meant: too unsure to act on, but worth a question
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,54 +70,82 @@ class Recognizer:
         if language != "en":
             hypotheses = self._decode(encoding, _QUICK_BEAMS, language)
         best = hypotheses[0]
-        sure = best.confidence > _SURE and not _loops(best) and _fits(best.text, expected)
-        final = sure and not hints_for(best.text, expected, self._phonetics)
+        sure = _is_sure(best) and not _loops(best) and _fits(best.text, expected)
+        final = sure and not retyping.is_typing(best.text) and not hints_for(best.text, expected, self._phonetics)
         transcript = Transcript(with_usual_endings(best.text), best.confidence)
         return Draft(transcript, final, samples, encoding, hypotheses, language)
 
     def revise(self, draft: Draft, expected: Expectations) -> Transcript:
         if draft.final:
             return draft.transcript
-        best, proposal = self._consider(draft.encoding, draft.hypotheses, draft.language, expected)
-        lead = _lead(best, proposal)
-        doubtful = _loops(best) or best.confidence < (_SURE if _fits(best.text, expected) else _DOUBTFUL)
-        if not draft.encoding.full and lead < _CLEAR_LEAD and (lead > _NEAR_MISS or (doubtful and not expected.idle)):
+        encoding, language = draft.encoding, draft.language
+        own, chosen, margin = self._consider(encoding, draft.hypotheses, language, expected)
+        doubtful = _loops(own) or (not _is_sure(own) if _fits(own.text, expected) else own.confidence < _DOUBTFUL)
+        if doubtful and margin < STANDS and not encoding.full and not expected.idle:
             encoding = self._whisper.encode(draft.samples, full=True)
-            hypotheses = self._decode(encoding, _CAREFUL_BEAMS, draft.language)
-            best, second = self._consider(encoding, hypotheses, draft.language, expected)
-            if _lead(best, second) > lead or _fits(best.text, expected):
-                proposal, lead = second, _lead(best, second)
-        if lead >= 0:
-            return Transcript(with_usual_endings(proposal.text), proposal.confidence, mended=True)
-        return Transcript("" if best.runaway else with_usual_endings(best.text), best.confidence)
+            hypotheses = self._decode(encoding, _CAREFUL_BEAMS, language)
+            again, second, second_margin = self._consider(encoding, hypotheses, language, expected)
+            if second_margin > margin or _fits(again.text, expected):
+                own, chosen, margin = again, second, second_margin
+            elif _loops(own) or again.confidence > own.confidence:
+                own = again
+        mended = margin >= STANDS
+        heard = chosen if mended else own
+        text = "" if heard.runaway else heard.text
+        if language == "en" and expected.understands(split_wake_word(text, expected.wake_word)[1]):
+            text = retyping.reread(text, self._whisper, encoding, self._phonetics)
+        guess = chosen.text if WORTH_ASKING <= margin < STANDS and not retyping.is_typing(chosen.text) else ""
+        return Transcript(with_usual_endings(text), heard.confidence, mended, guess)
 
-    def _decode(self, encoding: Encoding, beams: int, language: str) -> list[Hypothesis]:
-        return _ranked(self._whisper.decode(encoding, beams, language))
+    def _decode(self, encoding: Encoding, beams: int, language: str, hints: str = "") -> list[Hypothesis]:
+        return _ranked(self._whisper.decode(encoding, beams, language, hints))
 
     def _consider(
         self, encoding: Encoding, hypotheses: Sequence[Hypothesis], language: str, expected: Expectations
-    ) -> tuple[Hypothesis, Hypothesis]:
-        """What Whisper hears and, if that is no command, the likeliest one that is."""
-        best, others = hypotheses[0], [hypothesis.text for hypothesis in hypotheses[1:]]
-        if hints := hints_for(best.text, expected, self._phonetics):
+    ) -> tuple[Hypothesis, Hypothesis, float]:
+        """What Whisper hears and, if that is no command, the likeliest one that is, with its margin."""
+        own = hypotheses[0]
+        if hints := hints_for(own.text, expected, self._phonetics):
             hinted = self._whisper.decode(encoding, _QUICK_BEAMS, language, hints)[0]
-            if self._phonetics.nearest(best.text, [hinted.text], _SAME_SOUND, 1):
-                best = replace(best, text=hinted.text)
-        if language != "en" or best.runaway or _fits(best.text, expected):
-            return best, _NOTHING
-        if beginning := swallowed_verb(best.text, expected, self._phonetics):
-            others.append(self._whisper.complete(encoding, beginning))
-        usual = alternatives([best.text, *others], expected, self._phonetics)
-        # "Click Reply" where there is none must not become "click Apply", so well-formed words are left some benefit.
-        well_formed = expected.understands(split_wake_word(best.text, expected.wake_word)[1])
-        homophones = {text for _, text in self._phonetics.nearest(best.text, list(usual), _HOMOPHONE, len(usual) + 1)}
-        prior = {
-            text: _USUAL_BONUS * usual[text] - _WELL_FORMED * (well_formed and text not in homophones) for text in usual
-        }
-        scored = (
-            replace(each, score=each.score + prior[each.text]) for each in self._whisper.score(encoding, [*usual])
-        )
-        return best, max(scored, key=lambda hypothesis: hypothesis.score, default=_NOTHING)
+            if self._phonetics.nearest(own.text, [hinted.text], _SAME_SOUND, 1):
+                own = replace(own, text=hinted.text)
+            own = replace(own, text=with_own_spellings(own.text, expected.vocabulary, self._phonetics))
+        if language != "en" or own.runaway or _fits(own.text, expected) or not expected.sayings:
+            return own, *choose(own, (), expected.meaning)
+        heard = [own.text, *(each.text for each in hypotheses[1:] if not _loops(each))]
+        if beginning := swallowed_verb(own.text, expected, self._phonetics):
+            heard.append(self._whisper.complete(encoding, beginning, 1))
+        proposals = self._propose(encoding, own, heard, expected, {})
+        chosen, margin = choose(own, list(proposals.values()), expected.meaning)
+        if margin < STANDS and (margin >= NEAR_MISS or own.confidence < _SURE) and expected.verbs:
+            # Told to expect a command, Whisper often finds one that sounds too unlike its first words to be proposed.
+            again = self._decode(encoding, _QUICK_BEAMS, "en", _COMMAND_HINT)
+            if heard := [each.text.replace(",", "") for each in again if not _loops(each)]:
+                proposals = self._propose(encoding, own, heard, expected, proposals)
+                same = spoken_words(heard[0])
+                marked = [replace(p, backed=p.backed or spoken_words(text) == same) for text, p in proposals.items()]
+                chosen, margin = choose(own, marked, expected.meaning)
+        return own, chosen, margin
+
+    def _propose(
+        self,
+        encoding: Encoding,
+        own: Hypothesis,
+        heard: Sequence[str],
+        expected: Expectations,
+        known: dict[str, Proposal],
+    ) -> dict[str, Proposal]:
+        """The known proposals, and new ones that sound like these readings."""
+        least = _LIKE_CLEAR if own.confidence > _CLEAR else _LIKE_UNCLEAR
+        usual = alternatives(heard, expected, self._phonetics, least)
+        well_formed = expected.understands(split_wake_word(own.text, expected.wake_word)[1])
+        proposals = dict(known)
+        for scored in self._whisper.score(encoding, [text for text in usual if text not in known]):
+            ((likeness, _),) = self._phonetics.nearest(own.text, [scored.text], 0, 1)
+            redirects = well_formed and likeness < _SLIP
+            is_usual = usual[scored.text] or likeness >= _HOMOPHONE
+            proposals[scored.text] = Proposal(scored, is_usual, redirects, scored.text in expected.answers)
+        return proposals
 
     def _is_short_command(self, best: Hypothesis, expected: Expectations) -> bool:
         """The language of a word or two cannot be told."""
@@ -124,9 +153,9 @@ class Recognizer:
         return short and " ".join(spoken_words(best.text)) in expected.sayings
 
 
-def _lead(best: Hypothesis, proposal: Hypothesis) -> float:
-    """From 0 up the proposal stands. It may be a little less likely, and the more so the less sure Whisper is."""
-    return proposal.score - best.score + min(7.0, 3.0 - 0.7 * best.score)
+def _is_sure(hypothesis: Hypothesis) -> bool:
+    """In a word or two, doubt about the capital alone pulls the confidence down."""
+    return hypothesis.confidence > _SURE or hypothesis.score > 4 * _SURE
 
 
 def _ranked(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:

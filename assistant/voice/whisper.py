@@ -23,9 +23,10 @@ log = logging.getLogger(__name__)
 
 _FULL, _SHORTEST, _MARGIN = 3000, 400, 100  # in the encoder's frames of 10 ms
 _MAX_TOKENS = 448
-_BABBLE = Path(__file__).with_name(
-    "babble.ogg"
-)  # three seconds of the default voice, backwards so that it has no words
+_TOKEN_BONUS = 0.8
+_THINNING = 4  # English-only models need just every fourth state of the silence; the others then repeat themselves
+# Three seconds of the default voice, backwards so that it has no words.
+_BABBLE = Path(__file__).with_name("babble.ogg")
 _PROBE = """
 import sys, numpy, faster_whisper
 model = faster_whisper.WhisperModel(sys.argv[1], device="cuda")
@@ -52,6 +53,11 @@ class Hypothesis:
         """The score for each token: 0 is certain, and below -1 is a guess."""
         return self.score / (self.tokens + 1)
 
+    @property
+    def merit(self) -> float:
+        """For comparing sentences. By score alone the shortest would lead: "check" would always beat "uncheck"."""
+        return self.score + _TOKEN_BONUS * self.tokens
+
 
 class Whisper:
     def __init__(self, folder: Path, device: str, language: str) -> None:
@@ -69,13 +75,15 @@ class Whisper:
             raise Unavailable(f"Whisper could not be loaded from {folder}. Remove it and fetch it again.") from error
         if language not in self._model.supported_languages:
             raise UsageError(
-                f'This Whisper model has no language "{language}". Set voice.language to a code like "en".'
+                f'This Whisper model has no language "{language}". '
+                'Set voice.language to a code like "en", or voice.whisper to a model whose name lacks ".en".'
             )
         multilingual = self._model.model.is_multilingual
         self._tokenizers = {
             code: Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", code) for code in ("en", language)
         }
         self._rest = self._encode(read_sound(_BABBLE), _FULL)
+        self._rest_step = 1 if multilingual else _THINNING
 
     def encode(self, samples: Samples, *, full: bool = False) -> Encoding:
         """Encoding 30 seconds, as Whisper was trained to, is most of the cost, and a command fills a tenth of them.
@@ -86,7 +94,7 @@ class Whisper:
         """
         frames = _FULL if full or self.on_gpu else min(_FULL, max(_SHORTEST, len(samples) // 320 * 2 + _MARGIN))
         states = self._encode(samples, frames)
-        states = np.concatenate([states, self._rest[:, states.shape[1] :]], axis=1)
+        states = np.concatenate([states, self._rest[:, states.shape[1] :: self._rest_step]], axis=1)
         return Encoding(states, len(samples) / RATE, frames == _FULL)
 
     def decode(self, encoding: Encoding, beams: int, language: str = "en", hints: str = "") -> list[Hypothesis]:
@@ -107,14 +115,14 @@ class Whisper:
             for tokens, score in zip(result.sequences_ids, result.scores, strict=True)
         ]
 
-    def complete(self, encoding: Encoding, beginning: str) -> str:
+    def complete(self, encoding: Encoding, beginning: str, beams: int) -> str:
         """The English sentence that Whisper hears, if it must begin so."""
         tokenizer = self._tokenizers["en"]
         forced = tokenizer.encode(f" {beginning}")
         result = self._model.model.generate(
             ctranslate2.StorageView.from_array(encoding.states),
             [[*tokenizer.sot_sequence, tokenizer.no_timestamps, *forced]],
-            beam_size=1,
+            beam_size=beams,
             max_length=min(_MAX_TOKENS, 16 + round(encoding.seconds * 16)),
         )[0]
         tokens = result.sequences_ids[0]
@@ -127,7 +135,7 @@ class Whisper:
         scored = []
         for text in texts:
             tokens = tokenizer.encode(f" {text}")
-            (result,) = self._model.model.align(states, tokenizer.sot_sequence, [tokens], 20)
+            (result,) = self._model.model.align(states, tokenizer.sot_sequence, [tokens], 2, median_filter_width=1)
             scored.append(Hypothesis(text, float(np.log(np.add(result.text_token_probs, 1e-12)).sum()), len(tokens)))
         return scored
 

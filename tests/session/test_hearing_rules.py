@@ -4,7 +4,7 @@ import pytest
 
 from assistant.core.objectives import Origin
 from assistant.core.questions import Expects, Question
-from assistant.session.hearing_rules import Attention, Called, Ignore, Situation, Tell, attention_after, judge
+from assistant.session.hearing_rules import Attention, Called, Ignore, Offer, Situation, Tell, attention_after, judge
 from assistant.voice.endpointing import Utterance
 
 ADDRESSED, OVERHEARD = Origin.ADDRESSED, Origin.OVERHEARD
@@ -54,6 +54,20 @@ def test_a_remark_is_not_even_read_back(text):
 @pytest.mark.parametrize("text", ["Make the heading smaller.", "I want a bigger font.", "把标题 改小"])
 def test_a_goal_from_the_room_goes_on_to_be_read_back(text):
     assert verdict(text) == Tell(text, OVERHEARD)
+
+
+def test_an_unsure_command_is_asked_about_but_not_twice_running():
+    assert verdict("New time.", guess="New tab.") == Offer("New tab.")
+    assert verdict("Operate, new time.", guess="Operate, new tab.") == Offer("new tab.")
+    assert verdict("New time.", attention=Attention(last_guess="New tab."), guess="New tab.").text == "New time."
+
+
+@pytest.mark.parametrize(
+    ("situation", "attention"),
+    [(WORKING, Attention()), (IDLE, Attention(other_talk=90)), (IDLE, Attention(asleep=True))],
+)
+def test_nothing_is_guessed_at_during_work_talk_or_sleep(situation, attention):
+    assert isinstance(verdict("We do.", situation, attention=attention, guess="Redo."), Ignore)
 
 
 def test_asleep_it_hears_only_its_name_and_wake_up():

@@ -66,6 +66,17 @@ async def test_overheard_talk_reaches_the_model_and_the_history_only_after_a_yes
     assert "gossip" not in kept
 
 
+async def test_a_guessed_command_is_done_only_after_a_yes(stage):
+    page = stage.browse("<script>seen = []; onkeydown = event => seen.push(event.key)</script>")
+    async with session_on(stage) as session:
+        for answer, command in (("no", "Press left."), ("yes", "Press right.")):
+            outcome = session.offer(command)
+            assert (await until(lambda: session.question)).text == f'Did you say "{command[:-1]}"?'
+            session.tell(answer, Origin.OVERHEARD, spoken=True)
+            await outcome
+    assert await until(lambda: page.evaluate("seen")) == ["ArrowRight"]
+
+
 async def test_a_command_does_not_wait_for_a_slow_model_which_then_looks_again(stage):
     page, thinking, go_on, events = stage.browse(PAGE), threading.Event(), threading.Event(), []
 

@@ -22,7 +22,7 @@ from piper import SynthesisConfig
 from assistant.catalog.catalog import Catalog
 from assistant.core.stop import Stop
 from assistant.session.settings import load_settings
-from assistant.voice.models import piper_file
+from assistant.voice.models import piper_file, whisper_folder, whisper_name
 from assistant.voice.sound import RATE, join, resample, silence
 from assistant.voice.synthesis import Synthesizer
 
@@ -35,6 +35,13 @@ FOLDERS = load_settings().folders
 @cache
 def synthesizer(voice=USER):
     return Synthesizer(piper_file(voice, Catalog(FOLDERS, lambda event: None), Stop()))
+
+
+def default_whisper():
+    """The name and the folder of the model that the default settings use."""
+    catalog = Catalog(FOLDERS, lambda event: None)
+    name = whisper_name(load_settings().voice, catalog, Stop())
+    return name, whisper_folder(name, catalog, Stop())
 
 
 def speech(text, voice=USER, speed=1.0):
@@ -113,10 +120,7 @@ def words_in(samples):
 def _whisper():
     from faster_whisper import WhisperModel
 
-    from assistant.voice.models import whisper_folder
-
-    folder = whisper_folder("whisper-base", Catalog(FOLDERS, lambda event: None), Stop())
-    return WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=1)
+    return WhisperModel(str(default_whisper()[1]), device="cpu", compute_type="int8", cpu_threads=1)
 
 
 class Recording:

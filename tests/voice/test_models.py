@@ -6,10 +6,11 @@ from assistant.catalog.catalog import Catalog
 from assistant.catalog.receipt import digest
 from assistant.core.errors import OperateError, Unavailable, UsageError
 from assistant.core.stop import Stop
+from assistant.session.settings import load_settings
 from assistant.voice import whisper
-from assistant.voice.models import piper_file, whisper_folder
+from assistant.voice.models import piper_file, whisper_folder, whisper_name
 from assistant.voice.synthesis import Synthesizer
-from tests.support.audio import FOLDERS, speech
+from tests.support.audio import FOLDERS, default_whisper, speech
 from tests.support.faults import spoil
 
 SHARED = Catalog(FOLDERS, lambda event: None)
@@ -22,7 +23,7 @@ def catalog(tmp_path):
 
 def test_a_folder_of_original_weights_is_left_as_it_is_and_converted_again_only_after_damage(catalog, tmp_path):
     (own := tmp_path / "tuned").mkdir()
-    for file in SHARED.files("whisper-base", Stop()):
+    for file in SHARED.files(default_whisper()[0], Stop()):
         (own / file.name).symlink_to(file)
     before = sorted(own.iterdir())
     folder = whisper_folder(str(own), catalog, Stop())
@@ -63,7 +64,22 @@ def test_a_gpu_that_is_listed_but_does_not_work_is_refused_or_passed_over(monkey
     """The count is a double. The trial that it leads to is real, and fails with no device visible."""
     monkeypatch.setattr(whisper.ctranslate2, "get_cuda_device_count", lambda: 1)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    folder = whisper_folder("whisper-base", SHARED, Stop())
+    folder = default_whisper()[1]
     with pytest.raises(Unavailable, match="cannot run on a GPU"):
         whisper.Whisper(folder, "cuda", "en")
     assert not whisper.Whisper(folder, "auto", "en").on_gpu
+
+
+@pytest.mark.parametrize(
+    ("here", "language", "chosen"),
+    [
+        (["whisper-base", "whisper-base.en"], "en", "whisper-base.en"),
+        (["whisper-base", "whisper-base.en"], "de", "whisper-base"),
+        (["whisper-base"], "en", "whisper-base"),
+    ],
+)
+def test_left_to_choose_it_takes_the_best_model_that_is_here(catalog, monkeypatch, here, language, chosen):
+    """The catalog's stock is a double, and any download would fail the test."""
+    monkeypatch.setattr(catalog, "cached", lambda name: FOLDERS.cache if name in here else None)
+    monkeypatch.setattr(catalog, "entry", pytest.fail)
+    assert whisper_name(load_settings(voice={"language": language}).voice, catalog, Stop()) == chosen

@@ -107,9 +107,9 @@ def test_noise_and_tones_are_no_words_whatever_is_on_the_screen(recognizer):
 
 
 def test_a_name_on_the_screen_mends_a_near_miss(recognizer):
-    said = speech("Double click Invoices.")
-    assert words(said, recognizer, Facing("Archive")) != "double click invoices"
-    assert words(said, recognizer, Facing("Archive", "Invoices")) == "double click invoices"
+    said = speech("Click Invoices.")
+    assert words(said, recognizer, Facing("Archive")) != "click invoices"
+    assert words(said, recognizer, Facing("Archive", "Invoices")) == "click invoices"
 
 
 @pytest.mark.parametrize("sentence", ["click reply", "good morning", "don't click apply"])
@@ -119,7 +119,7 @@ def test_what_was_clearly_said_is_not_bent_into_a_command(recognizer, sentence):
 
 def test_a_word_alone_is_weighed_against_the_answers_to_an_open_question(recognizer):
     asking = Facing(answers=("Yes.", "No."))
-    assert [words(speech(word, CLEAR), recognizer, asking) for word in ("No.", "Hello.")] == ["no", "hello"]
+    assert [words(speech(word, CLEAR), recognizer, asking) for word in ("No.", "Morning.")] == ["no", "morning"]
 
 
 def test_the_users_own_word_is_spelled_their_way(recognizer):
@@ -128,7 +128,13 @@ def test_the_users_own_word_is_spelled_their_way(recognizer):
     assert "katharyn" in words(said, recognizer, Facing(vocabulary=("Katharyn", "Zanzibar")))
 
 
-def test_with_another_language_set_commands_are_still_english():
+@pytest.mark.parametrize("voice", [CLEAR, "en_US-john-medium"])
+@pytest.mark.parametrize("sentence", ["type hello world", "type why not"])
+def test_the_words_after_type_are_heard_as_a_sentence_of_their_own(recognizer, sentence, voice):
+    assert words(speech(f"{sentence.capitalize()}.", voice), recognizer, Facing()) == sentence
+
+
+def test_with_another_language_set_commands_are_still_english(recognizer):
     german = load_recognizer(load_settings(voice={"language": "de"}), lambda event: None, Stop())
     assert words(speech("Scroll down.", CLEAR), german, Facing()) == "scroll down"
     heard = words(speech("Guten Morgen, ich habe heute leider keine Zeit.", "espeak:de"), german, Facing())

@@ -94,14 +94,15 @@ class _AtHand(Catalog):
 
 def _speech(settings: Settings) -> str:
     from assistant.session.hearing import transcriber
-    from assistant.voice.models import piper_file, whisper_folder
+    from assistant.voice.models import piper_file, whisper_folder, whisper_name
     from assistant.voice.sound import resample
     from assistant.voice.synthesis import Synthesizer
 
     catalog, voice = _AtHand(settings.folders, lambda _: None), settings.voice
-    whisper_folder(voice.whisper, catalog, Stop())
+    whisper = whisper_name(voice, catalog, Stop())
+    whisper_folder(whisper, catalog, Stop())
     said = Synthesizer(piper_file(voice.piper, catalog, Stop())).synthesize(_SAMPLE)
     heard, seconds = transcriber(settings, lambda _: None)(resample(said.samples, said.rate))
     if not heard:
-        raise Unavailable(f"{voice.whisper} heard nothing of what {voice.piper} said. Remove both and pull them again.")
-    return f'{voice.piper} said "{_SAMPLE}" and {voice.whisper} heard "{heard}" in {seconds:.1f} s.'
+        raise Unavailable(f"{whisper} heard nothing of what {voice.piper} said. Remove both and pull them again.")
+    return f'{voice.piper} said "{_SAMPLE}" and {whisper} heard "{heard}" in {seconds:.1f} s.'

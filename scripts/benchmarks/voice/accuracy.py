@@ -11,9 +11,12 @@ from scripts.benchmarks.voice.corpus import HELD_OUT_VOICE, commands
 from scripts.benchmarks.voice.rig import listener, scene, spread
 from tests.support.audio import with_noise
 
+# "Asked" is the right command as a question. "Wrong words" is the right command with other text to type.
+RESULTS = ("right", "asked", "nothing", "wrong words", "wrong action")
+
 
 def measure(options):
-    spoken = spread(commands(), options.size)
+    spoken = spread(commands(), options.size or 210)
     with scene() as (stage, audio, page):
         page.evaluate("notes.focus(); notes.setSelectionRange(99, 99)")
         asyncio.run(_say_all(stage, audio, spoken, options.snr))
@@ -36,7 +39,7 @@ async def _say_all(stage, audio, spoken, noises):
                 samples = await asyncio.to_thread(lambda command=command: command.samples)
                 await ears.hear(audio, samples if math.isinf(snr) else with_noise(samples, snr, seed, around=0.6))
                 heard = " ".join(utterance.text for utterance, _ in ears.judged)
-                result = _result(_actions(ears, heard), meant[command.text])
+                result = _result(ears, heard, command.text, meant[command.text])
                 if result != "right":
                     print(f'  {result}: "{command.text}" by {command.voice} was heard as "{heard}"', flush=True)
                 for group in _groups(command):
@@ -60,8 +63,16 @@ def _letters(text):
     return re.sub(r"\W|\b(the|a)\b", "", text.lower())
 
 
-def _result(done, meant):
-    return "right" if done == meant else "nothing" if done == meant[: len(done)] else "wrong"
+def _result(ears, heard, said, meant):
+    done, commands = _actions(ears, heard), ears.session.commands
+    if done == meant:
+        return "right"
+    if done == meant[: len(done)]:
+        asked = any(isinstance(event, Asked) for event in ears.events)
+        guesses = (commands.meaning(utterance.guess).lower() for utterance, _ in ears.judged)
+        return "asked" if asked and commands.meaning(said).lower() in guesses else "nothing"
+    steps = [[clause.parsed.do for clause in commands.read(text).clauses] for text in (heard, said)]
+    return "wrong words" if steps[0] == steps[1] and commands.private_texts(said) else "wrong action"
 
 
 def _groups(command):
@@ -75,7 +86,7 @@ def _groups(command):
 
 
 def _report(title, tally):
-    print(f"{title:<20} {'said':>5} {'right':>7} {'nothing':>8} {'wrong':>7}")
+    print(f"{title:<20} {'said':>5}", *(f"{result:>12}" for result in RESULTS))
     for group, counts in sorted(tally.items()):
-        right, nothing, wrong = (counts[result] / counts.total() for result in ("right", "nothing", "wrong"))
-        print(f"{group:<20} {counts.total():>5} {right:>7.1%} {nothing:>8.1%} {wrong:>7.1%}", flush=True)
+        shares = (f"{counts[result] / counts.total():>12.1%}" for result in RESULTS)
+        print(f"{group:<20} {counts.total():>5}", *shares, flush=True)

@@ -49,7 +49,19 @@ list the files in Documents; take a screenshot and save it as test dot png; veri
 wait for Dashboard; type hello and press enter; select all and copy; click Export and then click Continue;
 scroll down and click Help
 """
-WORDINGS = tuple(" ".join(wording.split()) for wording in _WORDINGS.split(";"))
+_HELD_OUT_WORDINGS = """
+click on Print; click the Export button; please click Calendar; could you click Duplicate; click on Sign in;
+click the Refresh button; tap Continue; click on Add contact; click on the Preview button; right click Settings;
+right click on Archive; double click Attachments; double click Rename; triple click Notes; hover over Dashboard;
+hover over the Help button; drag Calendar to Dashboard; move the mouse up a bit; move the mouse right; check Newsletter;
+uncheck Night mode; choose Red from Colour; type Paris into City; type Mary into First name; clear the city field;
+press delete; press home; press page up; press control Z; press control F; press up twice; press tab four times;
+press the enter key; press F2; hold control; cut; paste that; select everything; scroll up a little;
+scroll down a page; go to the top of the page; scroll right a bit; type thanks for your help; type the report is ready;
+type call me tomorrow; select the previous word; delete the last two words; go to the start of the line;
+search for train times; open a new tab; previous tab; go forward; refresh the page; launch the calculator; snap right;
+click Import and then press enter
+"""
 VOICES = ("en_US-john-medium", "espeak:en-us", "en_US-ljspeech-medium", "espeak:en-gb+f3")
 HELD_OUT_VOICE = "en_GB-cori-high"
 SPEEDS = (1.0, 0.85, 1.2)
@@ -107,9 +119,10 @@ class Spoken:
 
 def commands():
     """Each wording in a Piper voice and an espeak-ng voice, and every second one in the held-out voice."""
-    speeds = itertools.cycle((*SPEEDS, 1.0, 1.1))
+    speeds = itertools.cycle((*SPEEDS, 1.0, 1.1, 0.9, 1.0))
     spoken = []
-    for number, text in enumerate(WORDINGS):
-        voices = VOICES[:2] if number % 2 else (*VOICES[2:], HELD_OUT_VOICE)
-        spoken += [Spoken(text, voice, next(speeds), number % 3 == 2) for voice in voices]
+    for wordings, held_out in ((_WORDINGS, False), (_HELD_OUT_WORDINGS, True)):
+        for number, text in enumerate(wordings.split(";")):
+            voices = VOICES[:2] if number % 2 else (*VOICES[2:], HELD_OUT_VOICE)
+            spoken += [Spoken(" ".join(text.split()), voice, next(speeds), held_out) for voice in voices]
     return spoken

@@ -57,6 +57,8 @@ async def _ours(stage, audio, page, microphone, trials):
                     utterance, passed = ears.judged[-1]
                     pause = passed - microphone.last_loud - utterance.seconds
                     results[title].append((pause, utterance.seconds, arrived - passed))
+                else:
+                    print(f'  "{text}" did not arrive; heard: {[each.text for each, _ in ears.judged]}')
     return results
 
 

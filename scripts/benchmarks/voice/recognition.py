@@ -8,20 +8,16 @@ from faster_whisper import WhisperModel
 from rapidfuzz.distance import Levenshtein
 from text_to_num import alpha2digit
 
-from assistant.catalog.catalog import Catalog
-from assistant.core.stop import Stop
 from assistant.session.hearing import transcriber
 from assistant.session.settings import load_settings
-from assistant.voice.models import whisper_folder
 from assistant.voice.sound import join, read_sound, silence
 from scripts.benchmarks.voice.corpus import commands
 from scripts.benchmarks.voice.rig import spread
+from tests.support.audio import default_whisper
 
 
 def stock_model():
-    settings = load_settings()
-    folder = whisper_folder(settings.voice.whisper, Catalog(settings.folders, lambda event: None), Stop())
-    return WhisperModel(str(folder), device="cpu", compute_type="int8")
+    return WhisperModel(str(default_whisper()[1]), device="cpu", compute_type="int8")
 
 
 def measure(options):

@@ -1,0 +1,50 @@
+"""A second reading of the words after "type".
+
+Whisper takes "type" for the beginning of a sentence and bends what follows to fit: "type below", "type C1". Made to
+write a full stop after it, Whisper hears the rest as a sentence of its own.
+"""
+
+from __future__ import annotations
+
+import re
+from difflib import SequenceMatcher
+
+from assistant.voice.phonetics import Phonetics, spoken_words
+from assistant.voice.whisper import Encoding, Whisper
+
+_TYPING = re.compile(r"((?:^|^\w+, |.*?(?:[,.]| and| then) )type)\W+(\w.*)", re.IGNORECASE)
+_BEAMS = 3
+_LEEWAY = 0.5  # in a near tie the second reading is more often right
+_SAME_SOUND = 0.7
+
+
+def is_typing(text: str) -> bool:
+    return bool(_TYPING.match(text))
+
+
+def reread(text: str, whisper: Whisper, encoding: Encoding, phonetics: Phonetics) -> str:
+    if not (parts := _TYPING.match(text)):
+        return text
+    order, first = parts.groups()
+    second = _spliced(first, whisper.complete(encoding, f"{order}.", _BEAMS)[len(order) :].lstrip(". "))
+    if second == first or not phonetics.nearest(first, [second], _SAME_SOUND, 1):
+        return text
+    sentences = [f"{order}. {words[0].upper()}{words[1:].rstrip('.!?')}." for words in (first, second)]
+    before, after = whisper.score(encoding, sentences)
+    return f"{order} {second}" if after.merit > before.merit - _LEEWAY else text
+
+
+def _spliced(first: str, second: str) -> str:
+    """The first reading with the words that the second hears otherwise. Its capitals and stops are not the user's."""
+    old, new = first.split(), second.split()
+    matcher = SequenceMatcher(None, *(["".join(spoken_words(word)) for word in words] for words in (old, new)))
+    spliced: list[str] = []
+    for change, start, end, new_start, new_end in matcher.get_opcodes():
+        if change != "replace":
+            spliced += old[start:end]
+            continue
+        words = [word.strip(".,!?:") for word in new[new_start:new_end]]
+        if new_start == 0 and not re.match(r"I\b|[A-Z]{2}", words[0]):
+            words[0] = words[0].lower()
+        spliced += [*words[:-1], words[-1] + old[end - 1][len(old[end - 1].rstrip(".,!?")) :]]
+    return " ".join(spliced)
