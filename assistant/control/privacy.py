@@ -8,11 +8,10 @@ from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from typing import Any, TypeVar
 
-from assistant.core.text import fold
+from assistant.core.text import MASK, fold
 
 T = TypeVar("T")
 
-MASK = "•••"
 SECRET_LABEL = re.compile(r"\b(pass ?(word|phrase|code|wort)|kennwort|mot de passe|contrase.a|pin|cvv|cvc)\b", re.I)
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]+)"|“([^“”]+)”|'([^']+)')(?!\w)""")
 _AFTER_LABEL = re.compile(SECRET_LABEL.pattern + r"(?:\s+(?:is|to|as|of))?[\s:=,]+(?!and\b|field\b|box\b)(\S+)", re.I)

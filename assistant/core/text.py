@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+MASK = "•••"  # in place of a password
+
 
 def fold(text: str) -> str:
     """Without case, accents or extra spaces: what is left to compare."""

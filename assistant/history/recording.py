@@ -10,9 +10,9 @@ from assistant.core.events import Acted, Acting, Answered, Asked, Event, Finishe
 from assistant.core.questions import Expects, Question
 from assistant.core.screen import Screen
 from assistant.core.settings import HistorySettings
+from assistant.core.text import MASK
 from assistant.history import screenshots
 from assistant.history.database import Database
-from assistant.history.redaction import MASK
 
 
 class Recording:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Collection
 
+from assistant.core.text import MASK
 from assistant.history.database import Database
-
-MASK = "•••"
 
 _PLAIN_COLUMNS = {"steps": ("description", "report"), "calls": ("prompt", "reply"), "questions": ("text",)}
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import io
 import json
 import time
 from collections.abc import Iterable
@@ -70,12 +69,10 @@ async def prune(database: Database, settings: HistorySettings) -> None:
 
 
 def _png(screen: Screen, last: Kept | None) -> bytes:
+    import cv2
     import numpy as np
-    from PIL import Image
 
     if last and np.array_equal(screen.pixels, last.screen.pixels):
         return last.png
-    height, width = screen.pixels.shape[:2]
-    file = io.BytesIO()
-    Image.frombytes("RGB", (width, height), screen.pixels.tobytes(), "raw", "BGRX").save(file, "png", compress_level=1)
-    return file.getvalue()
+    quick = [cv2.IMWRITE_PNG_COMPRESSION, 1, cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_UP]
+    return cv2.imencode(".png", cv2.cvtColor(screen.pixels, cv2.COLOR_BGRA2BGR), quick)[1].tobytes()

@@ -10,11 +10,11 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import Any
 
-from assistant.control.privacy import MASK
 from assistant.control.protocol import Run
 from assistant.core import actions as a
 from assistant.core.errors import ActionFailed
 from assistant.core.objectives import Risk, Step, Tier
+from assistant.core.text import MASK
 from assistant.inference import forms
 from assistant.inference.protocol import Request
 from assistant.planner import moves

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from assistant.core.events import Answered, Asked, Emit
 from assistant.core.questions import Expects, Question
 from assistant.core.stop import Stop
+from assistant.core.text import MASK
 from assistant.desktop.protocol import Desktop, KeyInput
 from assistant.session.guard import Guard
 
@@ -86,4 +87,4 @@ class Asking:
 
 def _shown(pending: _Open) -> str | None:
     """An answer in words may be a password."""
-    return "•••" if pending.answer and pending.question.expects is Expects.WORDS else pending.answer
+    return MASK if pending.answer and pending.question.expects is Expects.WORDS else pending.answer

@@ -19,7 +19,7 @@ from assistant.core import events
 from assistant.core.errors import OperateError
 from assistant.core.objectives import Objective, Status
 from assistant.core.questions import Expects, Interjection
-from assistant.history.redaction import MASK
+from assistant.core.text import MASK
 from assistant.session.lines import line
 from assistant.session.wiring import ending_with_display
 from assistant.tui.goal import GoalBox

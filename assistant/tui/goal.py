@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widgets import Input
 
-from assistant.history.redaction import MASK
+from assistant.core.text import MASK
 from assistant.tui.question import KeyPress
 
 

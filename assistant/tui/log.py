@@ -13,8 +13,8 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from assistant.core.text import printable
-from assistant.history.redaction import MASK, newly_masked
+from assistant.core.text import MASK, printable
+from assistant.history.redaction import newly_masked
 
 _KEPT_ENTRIES = 1000
 _KEPT_CHARACTERS = 4000

@@ -19,8 +19,9 @@ from assistant.core.errors import Unavailable
 from assistant.core.events import Acted, Answered, Asked, Finished, Heard, Notice, Started
 from assistant.core.objectives import Origin, Outcome, Status
 from assistant.core.questions import Expects, Question
+from assistant.core.text import MASK
 from assistant.history.migrations import MIGRATIONS
-from assistant.history.redaction import MASK, newly_masked
+from assistant.history.redaction import newly_masked
 from assistant.history.store import History
 from tests.support.records import planner_run, record_all, screen, settings_in, stored_bytes
 
