@@ -65,6 +65,7 @@ class Blind:
             lambda text: bool(interjection(text)) or self._commands.understands(text),
             self._commands.understands,
             lambda text: interjection(text) or self._commands.meaning(text),
+            lambda text: bool(self._commands.mentions(text)),
             (*_INTERJECTIONS, *self._commands.sayings()),
             verbs=_VERBS,
             vocabulary=self._commands.vocabulary(""),

@@ -79,9 +79,6 @@ class Session:
     def understands(self, text: str) -> bool:
         return self.tiers.understands(text)
 
-    def safe_text(self, text: str) -> str:
-        return self.tiers.privacy(Objective(text)).scrub(text)
-
     def answer(self, question_id: str, answer: str | None) -> None:
         self.asking.answer(question_id, answer)
 

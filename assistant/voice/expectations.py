@@ -16,6 +16,7 @@ class Expectations:
     fits: Callable[[str], bool] = lambda text: False  # it is a command, and what it names is there
     understands: Callable[[str], bool] = lambda text: False  # it is a command, at least
     meaning: Callable[[str], Hashable] = lambda text: text  # equal for two wordings of one order
+    aims: Callable[[str], bool] = lambda text: False  # it names a control or an application
     sayings: Sequence[str] = ()  # short commands, in which {name} and {application} stand for any of these two:
     names: Sequence[str] = ()  # on the screen
     applications: Sequence[str] = ()

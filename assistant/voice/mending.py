@@ -28,19 +28,24 @@ def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonet
         return {}
     whole = [*(saying for saying in expected.sayings if "{" not in saying), *_filled(first, expected, phonetics)]
     found: list[tuple[float, str]] = []
+    unaimed: set[str] = set()  # or a command's word could end up as part of a name, and match some control
     for text in dict.fromkeys(split_wake_word(text, expected.wake_word)[1] for text in heard):
-        changed = [text, *_with_one_change(text, expected, phonetics)]
+        reworded = list(_with_another_word(text, expected, phonetics))
+        changed = [text, *_with_one_change(text, expected, phonetics), *reworded]
+        unaimed.update(map(_as_whisper_writes, reworded))
         found += phonetics.nearest(text, whole, least, 2 * _MOST) + phonetics.nearest(text, changed, least, 8 * _MOST)
     distinct: dict[tuple[str, ...], tuple[float, str]] = {}
     for likeness, sentence in sorted(found, reverse=True):
         distinct.setdefault(tuple(spoken_words(sentence)), (likeness, _as_whisper_writes(sentence)))
+    usual = set(whole)
     fitting: dict[str, float] = {}
     for likeness, sentence in distinct.values():
         if len(fitting) == _MOST or likeness < max(fitting.values(), default=0) - _BEHIND:
             break
-        if not _UNAIMED.search(sentence) and expected.fits(sentence):
+        stray = sentence in unaimed and sentence.lower().rstrip(".") not in usual and expected.aims(sentence)
+        if not stray and not _UNAIMED.search(sentence) and expected.fits(sentence):
             fitting[sentence] = likeness
-    usual, answers = set(whole), expected.answers if len(first.split()) == 1 else ()
+    answers = expected.answers if len(first.split()) == 1 else ()
     return {address + each: each in answers or each.lower().rstrip(".") in usual for each in (*answers, *fitting)}
 
 
@@ -93,17 +98,20 @@ def _filled(text: str, expected: Expectations, phonetics: Phonetics) -> Iterator
 
 
 def _with_one_change(text: str, expected: Expectations, phonetics: Phonetics) -> Iterator[str]:
-    """Another verb at the beginning of a clause, or a name or a command's word in place of some later words."""
+    """Another verb at the beginning of a clause, or a name in place of some later words."""
     clauses = _clause_starts(text)
-    known = list(dict.fromkeys(word for saying in expected.sayings for word in saying.split() if "{" not in word))
     for start, end in _spans(text):
-        said = text[start:end]
-        if start in clauses:
-            near = phonetics.nearest(said, expected.verbs, 0.45, 2)
-        else:
-            near = phonetics.nearest(said, expected.names, 0.5, 2) + phonetics.nearest(said, known, 0.5, 3)
-        for _, words in near:
+        choices, least = (expected.verbs, 0.45) if start in clauses else (expected.names, 0.5)
+        for _, words in phonetics.nearest(text[start:end], choices, least, 2):
             yield text[:start] + _in_a_sentence(words) + text[end:]
+
+
+def _with_another_word(text: str, expected: Expectations, phonetics: Phonetics) -> Iterator[str]:
+    """A word that commands use, anywhere after the first: "select all and copy" for "select oil and copy"."""
+    known = list(dict.fromkeys(word for saying in expected.sayings if "{" not in saying for word in saying.split()))
+    for start, end in _spans(text):
+        for _, word in phonetics.nearest(text[start:end], known, 0.5, 3) if start else ():
+            yield text[:start] + word + text[end:]
 
 
 def _clause_starts(text: str) -> list[int]:

@@ -23,7 +23,7 @@ from assistant.voice.whisper import Encoding, Hypothesis, Whisper
 
 _QUICK_BEAMS, _CAREFUL_BEAMS = 3, 5
 # Confidences, for each token.
-_CLEAR, _SURE, _DOUBTFUL = -0.45, -0.8, -1.1
+_CLEAR, _SURE, _DOUBTFUL = -0.45, -0.8, -1.3
 _WORD_BONUS = 0.3  # or the shortest hypothesis would always lead
 # Likenesses of sound. A proposal must be nearer to clear words than to unclear ones.
 _LIKE_UNCLEAR, _LIKE_CLEAR, _SLIP, _HOMOPHONE = 0.45, 0.62, 0.87, 0.95
@@ -80,7 +80,7 @@ class Recognizer:
             return draft.transcript
         encoding, language = draft.encoding, draft.language
         own, chosen, margin = self._consider(encoding, draft.hypotheses, language, expected)
-        doubtful = _loops(own) or (not _is_sure(own) if _fits(own.text, expected) else own.confidence < _DOUBTFUL)
+        doubtful = _loops(own) or (own.confidence < _DOUBTFUL and not _is_sure(own))
         if doubtful and margin < STANDS and not encoding.full and not expected.idle:
             encoding = self._whisper.encode(draft.samples, full=True)
             hypotheses = self._decode(encoding, _CAREFUL_BEAMS, language)
