@@ -170,4 +170,7 @@ class Context:
             titles = (fold(f"{window.title} {window.application}") for window in desktop.windows())
             return bool(desktop.applications.find(thing)) or any(fold(thing) in title for title in titles)
         threshold = self._session.settings.confirm_threshold
-        return not screen or any(match.confidence >= threshold for match in matches(thing, screen))
+        # Part of a name will not do: "click the name" must leave room for "click Rename".
+        return not screen or any(
+            match.confidence >= threshold and (match.exact or not thing.name) for match in matches(thing, screen)
+        )

@@ -28,11 +28,11 @@ def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonet
         return {}
     whole = [*(saying for saying in expected.sayings if "{" not in saying), *_filled(first, expected, phonetics)]
     found: list[tuple[float, str]] = []
-    unaimed: set[str] = set()  # or a command's word could end up as part of a name, and match some control
+    worded: set[str] = set()  # with a command's word put in, which must not end up in a name
     for text in dict.fromkeys(split_wake_word(text, expected.wake_word)[1] for text in heard):
         reworded = list(_with_another_word(text, expected, phonetics))
         changed = [text, *_with_one_change(text, expected, phonetics), *reworded]
-        unaimed.update(map(_as_whisper_writes, reworded))
+        worded.update(map(_as_whisper_writes, reworded))
         found += phonetics.nearest(text, whole, least, 2 * _MOST) + phonetics.nearest(text, changed, least, 8 * _MOST)
     distinct: dict[tuple[str, ...], tuple[float, str]] = {}
     for likeness, sentence in sorted(found, reverse=True):
@@ -42,7 +42,7 @@ def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonet
     for likeness, sentence in distinct.values():
         if len(fitting) == _MOST or likeness < max(fitting.values(), default=0) - _BEHIND:
             break
-        stray = sentence in unaimed and sentence.lower().rstrip(".") not in usual and expected.aims(sentence)
+        stray = sentence in worded and sentence.lower().rstrip(".") not in usual and expected.aims(sentence)
         if not stray and not _UNAIMED.search(sentence) and expected.fits(sentence):
             fitting[sentence] = likeness
     answers = expected.answers if len(first.split()) == 1 else ()
