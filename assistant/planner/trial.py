@@ -5,10 +5,13 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass
 
+from assistant.control.finding.matching import matches
 from assistant.core.events import Emit, Notice
+from assistant.core.geometry import Point
+from assistant.core.screen import Screen
 from assistant.core.settings import Settings
 from assistant.core.stop import Stop
-from assistant.core.targets import Spot
+from assistant.core.targets import Place, Spot
 from assistant.planner.aiming import point_at
 from assistant.planner.dialect import dialect_for
 from assistant.planner.moves import Unusable
@@ -62,7 +65,7 @@ def try_model(settings: Settings, emit: Emit, stop: Stop | None = None) -> Trial
                     place = point_at(target, view, dialect, thinker)
                 except Unusable:
                     place = None
-                hit = isinstance(place, Spot) and box.contains(place.point)
+                hit = any(box.contains(point) for point in _landing(place, screen))
                 tries.append(Try(target, hit, time.perf_counter() - started))
                 emit(Notice(f"{'Found' if hit else 'Missed'} {target} in {tries[-1].seconds:.1f} s."))
     finally:
@@ -70,3 +73,11 @@ def try_model(settings: Settings, emit: Emit, stop: Stop | None = None) -> Trial
     trial = Trial(model.name, tuple(tries))
     keep_score(trial.model, trial.hits, len(tries), settings.folders)
     return trial
+
+
+def _landing(place: Place | None, screen: Screen) -> list[Point]:
+    """Where a click would go. A name need not be exact, as it need not be in a real step."""
+    if isinstance(place, Spot):
+        return [place.point]
+    found = matches(place, screen) if place else ()
+    return [found[0].element.box.center] if len(found) == 1 else []

@@ -20,3 +20,13 @@ def test_a_trial_counts_hits_and_remembers_a_bad_score(model, monkeypatch, tmp_p
     trial = try_model(settings, lambda event: None)
     assert (trial.hits, len(trial.tries), trial.passed) == (right, 12, passed)
     assert scored_badly(trial.model, settings.folders) is not passed
+
+
+def test_a_name_counts_if_a_real_step_would_find_it(model, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    model.native = False
+    model.points = [
+        {"action": "click", "target": name} for name in ["Phone", "Send me the news letter", *["Edit"] * 10]
+    ]
+    trial = try_model(load_settings(model=model.url), lambda event: None)
+    assert [each.hit for each in trial.tries] == [True, True, *[False] * 10]
