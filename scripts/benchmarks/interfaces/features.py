@@ -11,7 +11,7 @@ from tests.support.waiting import wait_for
 
 PAGE = """<title>Nursery</title><body style="font: 16px sans-serif; margin: 30px; height: 3000px">
 <style>* {font: inherit} p {margin: 26px 0}</style>
-<h1 style="font-size: 28px">Seed orders</h1><p>Orders placed before noon leave the same day.
+<h1 style="font-size: 28px">Garden orders</h1><p>Orders placed before noon leave the same day.
 <form id=form onsubmit="return false">
 <p><input id=town aria-label=Town placeholder=Town>
 <p><label><input id=wrap type=checkbox> Gift wrap</label>
@@ -76,7 +76,7 @@ def _jobs(stage, page, model):
             "note.value == 'Please come on Friday'",
             "note.focus(); note.selectionStart = 99",
         ),
-        on_page("check for a text", "verify that Seed orders is visible", read),
+        on_page("check for a text", "verify that Garden orders is visible", read),
         on_page("number the controls", "show numbers", read),
         on_page("answer a question", "what is on the screen", read),
         Job(

@@ -1,4 +1,4 @@
-"""Screens from 720p to 4K, a third of them covered in proportional type, read by OCR alone."""
+"""Screens from 720p to 4K, with proportional type in step with their area, read by OCR alone."""
 
 import json
 
@@ -9,7 +9,7 @@ from scripts.benchmarks.planner.windows import maximize
 from tests.support.operating import OPERATE
 
 SIZES = {"720p": (1280, 720), "1080p": (1920, 1080), "4K": (3840, 2160)}
-PIXELS_A_CHARACTER = 900
+PIXELS_A_CHARACTER = 1500
 PAGE = """<title>Notes</title><body style="font: 16px/1.5 sans-serif"><p>{}<p><button id=go>Turn over</button>
 <script>go.onclick = () => go.style.color = 'green'</script>"""
 

@@ -2,22 +2,17 @@
 
 import json
 
-from assistant.catalog.catalog import Catalog
-from assistant.core.stop import Stop
-from assistant.session.settings import load_settings
-from assistant.voice.models import whisper_folder
 from assistant.voice.sound import RATE, join, silence
 from scripts.benchmarks.interfaces.doors import VOICE, spoken
 from scripts.benchmarks.interfaces.jobs import desk
 from scripts.benchmarks.interfaces.processes import cold, module
 from scripts.benchmarks.interfaces.prose import SENTENCES, recall
-from tests.support.audio import VirtualAudio, speech, write_wav
+from tests.support.audio import VirtualAudio, default_whisper, speech, write_wav
 from tests.support.operating import OPERATE
 
 
 def measure(table):
-    settings = load_settings()
-    model = str(whisper_folder(settings.voice.whisper, Catalog(settings.folders, lambda event: None), Stop()))
+    model = str(default_whisper()[1])
     with desk() as (stage, operate):
 
         def stock(file, *steps):

@@ -23,6 +23,7 @@ def main(options):
         goal = write_wav(stage.scratch / "goal.wav", speech("Click the round picture."))
         # A control that is not found goes to the operator, whatever random weights say. OCR has looked for it first.
         variables = {"XDG_CACHE_HOME": CACHE, "OPERATE_SIGHT__ACCESSIBILITY": "false"}
+        variables["OPERATE_PLANNER__CALL_SECONDS"] = "3600"  # its time is not what is measured
         argv = [OPERATE, "--json", "--audio", goal, "--preview", "--max-steps", "1"]
         argv += ["--model", stand_in(full_size=not options.small)]
         assistant = psutil.Popen(
