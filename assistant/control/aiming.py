@@ -17,14 +17,21 @@ from assistant.sight.protocol import Depth
 _MOST_OPTIONS = 30
 _CLICK_GAP_SECONDS = 0.01  # Chromium does not count two presses with one timestamp
 _CLICKABLE = (Role.BUTTON, Role.LINK, Role.CHECKBOX, Role.RADIO, Role.ICON)
+_ECHO = 0.5  # it may still be meant, as in "click here to start", so the user is asked
 _SPOT_RADIUS = 24
 _CORNER = 3  # the pointer is kept out of the corner that stops the assistant
 
 
 def find(context: Context, target: Target) -> tuple[Match, ...]:
+    from assistant.control.finding.echoes import echoes
     from assistant.control.finding.finder import Finder
 
-    return Finder(context.sight, context.lookout.look).find(target, context.stop)
+    return tuple(
+        replace(each, confidence=min(each.confidence, _ECHO), exact=False)
+        if not target.element and echoes(context.objective.text, each.element, each.screen.elements)
+        else each
+        for each in Finder(context.sight, context.lookout.look).find(target, context.stop)
+    )
 
 
 def locate(context: Context, place: Place) -> Match:

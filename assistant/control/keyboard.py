@@ -75,7 +75,8 @@ def type_text(act: Act, action: Type) -> Effect:
     context.lookout.keyboard_window()
     context.lookout.before_input()
     if act.match and "segments" in act.match.element.groups:
-        text = text.replace(" ", "")  # a space would open its picker, and each part is typed over
+        # Each part is typed over and ends on its second digit. A space would open the field's picker.
+        text = re.sub(r"(?<!\d)\d(?!\d)", r"0\g<0>", text).replace(" ", "")
     elif action.replace:
         _clear(context, window)
     if window and window.purpose is Purpose.CALCULATOR:

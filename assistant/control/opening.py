@@ -55,7 +55,7 @@ def browse(act: Act, action: Browse) -> Effect:
         title = window.title
         context.stop.poll(lambda: (now := context.desktop.active_window()) and now.title != title, _REUSE_SECONDS)
         context.lookout.after_input()
-    elif not _opened(context, lambda: context.desktop.applications.open(url), lambda w: w.purpose is Purpose.BROWSER):
+    elif not _opened(context, lambda: context.desktop.applications.open(url), _is_browser, must_change=True):
         raise ActionFailed("No browser window opened. Check that a default browser is set.")
     if _failed_to_load(context, url):
         raise ActionFailed(f"The browser could not load {url}. Check the address and the connection.")
@@ -76,6 +76,10 @@ def open_path(act: Act, action: OpenPath) -> Effect:
     if window is None:
         raise ActionFailed(f"No window opened for {path}. Check that it has a default application.")
     return Effect(f"Opened {path}.", verified=path.stem.lower() in window.title.lower(), changed=True)
+
+
+def _is_browser(window: Window) -> bool:
+    return window.purpose is Purpose.BROWSER
 
 
 def _failed_to_load(context: Context, url: str) -> bool:
@@ -102,18 +106,24 @@ def _one_application(context: Context, name: str) -> Application:
     return found[context.consent.choose(f'Which "{name}"? Say its number.', [each.name for each in found])]
 
 
-def _opened(context: Context, start: Callable[[], None], belongs: Callable[[Window], bool]) -> Window | None:
-    """Start something, and bring the window in which it turns up to the front."""
+def _opened(
+    context: Context, start: Callable[[], None], belongs: Callable[[Window], bool], must_change: bool = False
+) -> Window | None:
+    """Start something, and bring the window in which it turns up to the front.
+
+    With `must_change`, a window that was there and stays as it was will not do: it shows some other page.
+    """
     context.lookout.settle()
     before = {window.id: window for window in user_windows(context)}
-    running = [window for window in before.values() if belongs(window)]
+    running = [window for window in before.values() if belongs(window) and not must_change]
     context.stop.check()
     start()
 
     def shown() -> Window | None:
         for window in user_windows(context):
             old = before.get(window.id)
-            if window.visible and (old is None or old.title != window.title) and belongs(window):
+            raised = must_change and old and window.focused and not old.focused
+            if window.visible and (old is None or old.title != window.title or raised) and belongs(window):
                 return window
         return None
 

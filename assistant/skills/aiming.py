@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from assistant.control.finding.echoes import echoes
 from assistant.control.finding.finder import Finder
 from assistant.control.finding.matching import matches
 from assistant.control.protocol import Run
@@ -16,7 +17,7 @@ from assistant.core.screen import Element, Role, Screen, Source
 from assistant.core.targets import Match, Place, Spot, Target
 from assistant.core.text import fold
 from assistant.sight.protocol import Depth
-from assistant.skills.layout import CONTROLS, echoes, without_numbers
+from assistant.skills.layout import CONTROLS, without_numbers
 from assistant.skills.looking import everything
 from assistant.skills.seeking import seek
 from assistant.skills.sentences import SUBMITTING, holds, meaning, wording

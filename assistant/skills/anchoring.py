@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from assistant.control.finding.echoes import echoes
 from assistant.core.actions import Choose, Click
 from assistant.core.screen import Element, Role
 from assistant.core.targets import Relation, Target
 from assistant.core.text import fold
 from assistant.sight.layout import same_row
 from assistant.skills.describing import Shown
-from assistant.skills.layout import READABLE, echoes, figure_of, gap, twins
+from assistant.skills.layout import READABLE, figure_of, gap, twins
 from assistant.skills.skill import Seen, aimed, target_of
 from assistant.skills.slots import Draft
 from assistant.skills.templates import texts

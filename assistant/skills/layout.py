@@ -39,18 +39,6 @@ def twins(element: Element, elements: Iterable[Element]) -> list[Element]:
     return [other for other in elements if other.role is element.role and fold(other.text) == name and other != element]
 
 
-def echoes(objective: str, element: Element, elements: Iterable[Element]) -> bool:
-    """Whether it is a piece of the objective's own sentence, shown on the screen as in a chat or a list of tasks."""
-    sentence = fold(objective)
-    if element.role is not Role.TEXT or fold(element.text) not in sentence:
-        return False
-    pieces = (each for each in elements if each.role is Role.TEXT and each.text != element.text)
-    return any(
-        len(each.text.split()) > 1 and fold(each.text) in sentence and gap(each.box, element.box) <= 4
-        for each in pieces
-    )
-
-
 def figure_of(label: Element, elements: Iterable[Element], roles: Sequence[Role] = READABLE) -> Element | None:
     """What stands next to the right of a label, as in a table of names and values."""
     row = (

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from assistant.control.finding.echoes import echoes
 from assistant.control.finding.matching import matches
 from assistant.control.protocol import Run
 from assistant.core.actions import Action, Click
@@ -14,7 +15,7 @@ from assistant.core.objectives import Tier
 from assistant.core.screen import Element, Role, Screen, State
 from assistant.core.targets import Match, Target
 from assistant.core.text import fold
-from assistant.skills.layout import READABLE, columns, echoes, figure_of, gap, month_heading, turners, without_numbers
+from assistant.skills.layout import READABLE, columns, figure_of, gap, month_heading, turners, without_numbers
 from assistant.skills.looking import everything, wait_for
 from assistant.skills.quantities import EXTREMES, Measure, dates, position
 from assistant.skills.skill import SkillStep, aimed, target_of

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from assistant.control.finding.echoes import echoes
 from assistant.control.privacy import SECRET_LABEL
 from assistant.control.protocol import Run
 from assistant.core.actions import Action, Check, Click, FileAction, Launch, RunCode, SaveAs, SwitchTo, Type
@@ -20,7 +21,7 @@ from assistant.sight.protocol import Depth
 from assistant.skills import picking, suggestions
 from assistant.skills.aiming import Aiming, Option
 from assistant.skills.choosing import Choice
-from assistant.skills.layout import CONTROLS, echoes
+from assistant.skills.layout import CONTROLS
 from assistant.skills.lists import count_of, unfold, with_names_quoted
 from assistant.skills.looking import everything
 from assistant.skills.skill import Context, Kind, SkillStep, aimed, context_of, place_of, target_of

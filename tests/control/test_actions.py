@@ -44,6 +44,13 @@ def test_a_form_is_filled_and_asking_twice_changes_nothing(stage, open_assistant
     assert state == ["Ada", False, True, "Blue", True]
 
 
+def test_words_about_the_command_are_neither_clicked_nor_typed(stage, assistant):
+    page = stage.browse("<p>Click on a star</p><input id=word>")
+    assert assistant.run("Click on a star").status == "declined"
+    succeeds(assistant, 'type "nasa" in capitals into the text field')
+    assert page.evaluate("word.value") == "NASA"
+
+
 def test_the_pointer_does_each_of_its_jobs(stage, assistant):
     page = stage.browse(FORM)
     succeeds(assistant, "hover over Readme", "double click Readme", "right click Readme", "click Edit next to Bruno")

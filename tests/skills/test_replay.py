@@ -291,8 +291,8 @@ def test_several_entries_are_selected_and_a_name_with_and_stays_whole(assistant,
 def test_a_date_and_a_time_are_typed_part_by_part(assistant, page, show):
     show("<label>Day <input id=day type=date></label> <label>Hour <input id=hour type=time></label>")
     teach(assistant, "meet on 01/28/2027 at 6:09 AM", 'type "01/28/2027" into Day', 'type "6:09 AM" into Hour')
-    assert assistant.run("meet on 11/03/2028 at 10:45 PM").status == "success"
-    assert page.evaluate("[day.value, hour.value]") == ["2028-11-03", "22:45"]
+    assert assistant.run("meet on 11/03/2028 at 1:05 PM").status == "success"
+    assert page.evaluate("[day.value, hour.value]") == ["2028-11-03", "13:05"]
 
 
 def middle(page, selector):

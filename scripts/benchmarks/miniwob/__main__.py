@@ -14,11 +14,14 @@ from collections import Counter
 from pathlib import Path
 
 from assistant import Assistant
+from assistant.core.actions import Arrangement
 from assistant.core.questions import Expects
+from assistant.core.windows import WindowKind
 from scripts.benchmarks.miniwob.teacher import LESSONS, Pointed
-from tests.support.desktops import Stage
+from tests.support.desktops import Stage, wait_for
 
 TEACHING_SEEDS = range(1000, 1200)
+OFFLINE = {"search_url": "http://localhost/?q={query}"}  # in the browser's own network, where nothing listens
 
 
 class Suite:
@@ -32,12 +35,25 @@ class Suite:
 
     def start(self, task, seed):
         """Gives the sentence. Each episode has a fresh page, with the pointer beside it."""
+        self._close_others()
         box = self.page.window.box
         self._stage.xdotool("mousemove", box.right - 30, box.bottom - 30)
         self.page.goto((self._pages / f"{task}.html").as_uri())
         self.page.evaluate(f"Math.seedrandom({seed}); core.EPISODE_MAX_TIME = 3600000; core.startEpisodeReal()")
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 200)))")
         return self.page.evaluate("core.getUtterance()")
+
+    def _close_others(self):
+        """An episode may have opened a window, and a page that is covered draws nothing."""
+        desktop, own = self._stage.desktop, self.page.window.id
+
+        def others():
+            return [each for each in desktop.windows() if each.kind is WindowKind.NORMAL and each.id != own]
+
+        for window in others():
+            desktop.arrange(window, Arrangement.CLOSE)
+        wait_for(lambda: not others())
+        self._stage.await_window(lambda window: window.id == own)
 
     def reward(self):
         return self.page.evaluate("WOB_DONE_GLOBAL ? WOB_RAW_REWARD_GLOBAL : 0")
@@ -103,7 +119,7 @@ def main():
     parser = argparse.ArgumentParser(prog="scripts/bench miniwob", description=__doc__)
     parser.add_argument("tasks", nargs="*", default=list(LESSONS), metavar="TASK")
     parser.add_argument("--seeds", type=int, default=20, help="episodes a task and column")
-    parser.add_argument("--first-seed", type=int, default=5000, help="development used seeds below 100")
+    parser.add_argument("--first-seed", type=int, default=7000, help="development used lower ones")
     parser.add_argument("--only", choices=("untaught", "taught"))
     parser.add_argument("--skills", type=Path, help="keep the skills in this folder")
     parser.add_argument("--verbose", action="store_true", help="show the lessons and each miss")
@@ -118,7 +134,7 @@ def main():
         folders = {"untaught": Path(scratch, "none"), "taught": options.skills or Path(scratch, "skills")}
         for column in [options.only] if options.only else folders:
             print(f"{column:<24}{'won':>8}{'false success':>15}{'seconds each':>14}{'lessons':>9}")
-            usual = {"environment": stage.environment, "yes": True, "ask": answers}
+            usual = {"environment": stage.environment, "yes": True, "ask": answers, "commands": OFFLINE}
             with Assistant("none", skills={"folder": folders[column]}, **usual) as assistant:
                 answers.teaching = column == "taught"  # all tasks share one library, so their skills compete
                 lessons = {

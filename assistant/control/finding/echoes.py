@@ -1,0 +1,21 @@
+"""The objective's own sentence, shown on the screen as in a chat or a list of tasks, is not what it speaks of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from assistant.core.screen import Element, Role
+from assistant.core.text import fold
+from assistant.sight.layout import distance
+
+
+def echoes(objective: str, element: Element, elements: Iterable[Element]) -> bool:
+    """Whether it is the whole sentence, or a piece of it that touches another."""
+    sentence, text = fold(objective).strip(" ."), fold(element.text).strip(" .")
+    if element.role is not Role.TEXT or text not in sentence:
+        return False
+    pieces = (each for each in elements if each.role is Role.TEXT and each.text != element.text)
+    return text == sentence or any(
+        len(each.text.split()) > 1 and fold(each.text).strip(" .") in sentence and distance(each.box, element.box) <= 2
+        for each in pieces
+    )
