@@ -12,10 +12,12 @@ from assistant.sight.layout import distance
 def echoes(objective: str, element: Element, elements: Iterable[Element]) -> bool:
     """Whether it is the whole sentence, or a piece of it that touches another."""
     sentence, text = fold(objective).strip(" ."), fold(element.text).strip(" .")
+    if text == sentence:
+        return element.role in (Role.TEXT, Role.FIELD)  # an unnamed field takes the text above it for its label
     if element.role is not Role.TEXT or text not in sentence:
         return False
     pieces = (each for each in elements if each.role is Role.TEXT and each.text != element.text)
-    return text == sentence or any(
+    return any(
         len(each.text.split()) > 1 and fold(each.text).strip(" .") in sentence and distance(each.box, element.box) <= 2
         for each in pieces
     )
