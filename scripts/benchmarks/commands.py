@@ -10,6 +10,7 @@ from assistant.commands.tier import built_in
 
 SENTENCES = Path(__file__).parents[2] / "tests/commands/sentences.toml"
 PROSE = "We went in, and then we left. Open the lid and press enter, said the manual. "
+ORDERS = "Hello. Type your name in the box, click Next and save. "  # any part of it could be a command
 
 
 def milliseconds(function, *arguments):
@@ -27,6 +28,8 @@ def main():
     for length in (20_000, 200_000):
         text = "type " + PROSE * (length // len(PROSE))
         print(f'Reading "type" and {length:,} characters: {milliseconds(read, text, built_in()):.0f} ms')
+    text = "type " + ORDERS * (20_000 // len(ORDERS))
+    print(f"The same with 20,000 that read like commands: {milliseconds(read, text, built_in()):.0f} ms")
 
 
 if __name__ == "__main__":

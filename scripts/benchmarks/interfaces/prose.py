@@ -10,5 +10,5 @@ PROSE = " ".join(SENTENCES)
 
 
 def recall(truth, text):
-    wanted, found = (Counter(re.findall(r"\w+", words.lower())) for words in (truth, text))
+    wanted, found = (Counter(re.findall(r"\w+", words)) for words in (truth, text))
     return (wanted & found).total() / wanted.total()

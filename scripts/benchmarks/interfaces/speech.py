@@ -22,7 +22,8 @@ def measure(table):
             text, samples = _reading(seconds)
             file = write_wav(stage.scratch / "reading.wav", samples)
             (ours, heard), (theirs, said) = cold([OPERATE, "transcribe", file], operate.environment), stock(file)
-            words = f"which heard {recall(text, said):.0%} of the words to our {recall(text, heard):.0%}"
+            shares = [recall(text.lower(), words.lower()) for words in (said, heard)]
+            words = "which heard {:.0%} of the words to our {:.0%}".format(*shares)
             table.add("transcribe {} s of speech", "cold", ours, theirs, f"faster-whisper, {words}", seconds)
 
         stage.start("mousepad")

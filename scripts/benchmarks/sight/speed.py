@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections import Counter
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -15,6 +14,7 @@ from assistant.core.stop import Stop
 from assistant.core.targets import Target
 from assistant.sight.eyes import Eyes
 from assistant.sight.protocol import Depth
+from scripts.benchmarks.interfaces.prose import recall
 from scripts.benchmarks.sight.programs import FILES, HERE, at_rest
 from scripts.benchmarks.sight.targets import SETTINGS
 from tests.support.desktops import Stage
@@ -42,11 +42,6 @@ def stock():
 def look(eyes):
     screen, seconds = timed(lambda: eyes.look(Depth.SCREEN, Stop()))
     return " ".join(word.text for element in screen.elements for word in element.words), seconds
-
-
-def recall(truth, text):
-    wanted, found = (Counter(re.findall(r"\w+", words)) for words in (truth, text))
-    return (wanted & found).total() / wanted.total()
 
 
 def report(what, ours, theirs):
