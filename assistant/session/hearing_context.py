@@ -31,6 +31,7 @@ _INTERJECTIONS = ("stop", "go to sleep", "wake up", "be quiet", "say that again"
 _VERBS = (
     "type", "click", "double click", "right click", "press", "open", "choose", "select", "check", "uncheck",
     "drag", "scroll", "save", "create", "search", "replace", "spell", "verify", "go to", "switch to", "list",
+    "work out",
 )  # fmt: skip
 _KINDS_OF_APPLICATION = ("text editor", "terminal", "browser", "file manager", "calculator", "settings", "spreadsheet")
 _DANGLING = re.compile(

@@ -17,8 +17,6 @@ _BEHIND = 0.25  # in likeness; a sentence so far behind the nearest is not worth
 # Almost any two syllables sound a little like these, and they act on whatever is under the pointer.
 _UNAIMED = re.compile(r"\b(click|tap)( on)?( (it|this|that|here|there|the mouse|twice|\w+ times))?\.$", re.IGNORECASE)
 _CHAIN_HINT = "Commands such as click, type, press, open and save it as."
-_LETTERS = str.maketrans("dbvm", "tppn")  # whose names sound alike
-_ENDINGS = {ending.translate(_LETTERS): ending for ending in ("txt", "pdf", "png", "jpg", "csv", "html", "docx", "odt")}
 
 
 def alternatives(heard: Sequence[str], expected: Expectations, phonetics: Phonetics, least: float) -> dict[str, bool]:
@@ -69,7 +67,8 @@ def hints_for(text: str, expected: Expectations, phonetics: Phonetics) -> str:
     near = (phonetics.nearest(text[start:end], absent, 0.65, 2) for start, end in _spans(text) if absent)
     words = ", ".join(dict.fromkeys(word for found in near for _, word in found))
     rest = split_wake_word(text, expected.wake_word)[1]
-    chain = len(_clause_starts(rest)) > 1 and len(rest.split()) > 5 and rest.lower().startswith(tuple(expected.verbs))
+    first, *later = (rest[start:].lower().startswith(tuple(expected.verbs)) for start in _clause_starts(rest))
+    chain = first and not all(later) and len(rest.split()) > 5
     return " ".join(filter(None, (_CHAIN_HINT if chain else "", words and f"{words}.")))
 
 
@@ -80,13 +79,6 @@ def with_own_spellings(text: str, vocabulary: Sequence[str], phonetics: Phonetic
         return next((word for _, word in phonetics.nearest(name[0], vocabulary, _SAME_NAME, 1)), name[0])
 
     return re.sub(r"(?<=[\w,] )[A-Z][a-z]{3,}\b", respelled, text) if vocabulary else text
-
-
-def with_usual_endings(text: str) -> str:
-    """Spelled out, "notes.txt" is often heard as "notes.dxt"."""
-    return re.sub(
-        r"(?<=\w\.)\w{3,4}\b(?![.\w]\w)", lambda end: _ENDINGS.get(end[0].lower().translate(_LETTERS), end[0]), text
-    )
 
 
 def _filled(text: str, expected: Expectations, phonetics: Phonetics) -> Iterator[str]:

@@ -13,9 +13,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from assistant.voice import retyping
+from assistant.voice import rereading
 from assistant.voice.expectations import Expectations, split_wake_word
-from assistant.voice.mending import alternatives, hints_for, swallowed_verb, with_own_spellings, with_usual_endings
+from assistant.voice.mending import alternatives, hints_for, swallowed_verb, with_own_spellings
 from assistant.voice.phonetics import Phonetics, spoken_words
 from assistant.voice.sound import Samples
 from assistant.voice.weighing import NEAR_MISS, STANDS, WORTH_ASKING, Proposal, choose
@@ -71,8 +71,10 @@ class Recognizer:
             hypotheses = self._decode(encoding, _QUICK_BEAMS, language)
         best = hypotheses[0]
         sure = _is_sure(best) and not _loops(best) and _fits(best.text, expected)
-        final = sure and not retyping.is_typing(best.text) and not hints_for(best.text, expected, self._phonetics)
-        transcript = Transcript(with_usual_endings(best.text), best.confidence)
+        final = sure and not (
+            rereading.is_worth_rereading(best.text) or hints_for(best.text, expected, self._phonetics)
+        )
+        transcript = Transcript(best.text, best.confidence)
         return Draft(transcript, final, samples, encoding, hypotheses, language)
 
     def revise(self, draft: Draft, expected: Expectations) -> Transcript:
@@ -93,9 +95,9 @@ class Recognizer:
         heard = chosen if mended else own
         text = "" if heard.runaway else heard.text
         if language == "en" and expected.understands(split_wake_word(text, expected.wake_word)[1]):
-            text = retyping.reread(text, self._whisper, encoding, self._phonetics)
-        guess = chosen.text if WORTH_ASKING <= margin < STANDS and not retyping.is_typing(chosen.text) else ""
-        return Transcript(with_usual_endings(text), heard.confidence, mended, guess)
+            text = rereading.reread(text, self._whisper, encoding, self._phonetics)
+        guess = chosen.text if WORTH_ASKING <= margin < STANDS and not rereading.is_typing(chosen.text) else ""
+        return Transcript(text, heard.confidence, mended, guess)
 
     def _decode(self, encoding: Encoding, beams: int, language: str, hints: str = "") -> list[Hypothesis]:
         return _ranked(self._whisper.decode(encoding, beams, language, hints))

@@ -82,6 +82,8 @@ class Whisper:
         self._tokenizers = {
             code: Tokenizer(self._model.hf_tokenizer, multilingual, "transcribe", code) for code in ("en", language)
         }
+        # -1 is the model's own list of symbols. It lacks this one, with which English-only models like to end.
+        self._suppressed = [-1] if multilingual else [-1, *self._tokenizers["en"].encode(" //")]
         self._rest = self._encode(read_sound(_BABBLE), _FULL)
         self._rest_step = 1 if multilingual else _THINNING
 
@@ -109,6 +111,7 @@ class Whisper:
             num_hypotheses=beams,
             max_length=most + max(most, len(prompt)),  # it gives at most half of this
             return_scores=True,
+            suppress_tokens=self._suppressed,
         )[0]
         return [
             Hypothesis(tokenizer.decode(tokens).strip(), score * len(tokens), len(tokens), len(tokens) >= most)
@@ -123,6 +126,7 @@ class Whisper:
             ctranslate2.StorageView.from_array(encoding.states),
             [[*tokenizer.sot_sequence, tokenizer.no_timestamps, *forced]],
             beam_size=beams,
+            suppress_tokens=self._suppressed,
             max_length=min(_MAX_TOKENS, 16 + round(encoding.seconds * 16)),
         )[0]
         tokens = result.sequences_ids[0]

@@ -134,6 +134,15 @@ def test_the_words_after_type_are_heard_as_a_sentence_of_their_own(recognizer, s
     assert words(speech(f"{sentence.capitalize()}.", voice), recognizer, Facing()) == sentence
 
 
+def test_a_usual_file_ending_is_preferred_but_not_forced(recognizer):
+    plain, other = (
+        words(speech(f"Create a file called todo dot {ending} containing buy milk.", CLEAR), recognizer, Facing())
+        for ending in ("txt", "toml")
+    )
+    assert " txt " in plain
+    assert " html " not in other
+
+
 def test_with_another_language_set_commands_are_still_english(recognizer):
     german = load_recognizer(load_settings(voice={"language": "de"}), lambda event: None, Stop())
     assert words(speech("Scroll down.", CLEAR), german, Facing()) == "scroll down"

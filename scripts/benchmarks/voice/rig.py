@@ -47,6 +47,8 @@ class Listener:
         self.judged.clear()
         await asyncio.to_thread(audio.play, samples)
         await self.until(lambda: self.judged, 45)
+        if any(utterance.guess for utterance, _ in self.judged):
+            await self.until(lambda: self.session.question, 2)
         await self.rest()
 
     async def rest(self):
