@@ -17,23 +17,13 @@ from assistant.core.targets import Target
 from assistant.core.windows import Purpose, WindowKind
 
 _REMEMBERED = 50
-_IN_CASE = re.compile(
-    r"""["'“‘](.+)["'”’] in (?:all )?(?:(upper ?case|capitals?|caps)|lower ?case|small)(?: letters)?""", re.IGNORECASE
-)
 
 
 def write(turn: Turn, text: Text, times: int = 1) -> Done | None:
-    words = _cased(turn, text) * len(repeats(times))
+    words = turn.written(text) * len(repeats(times))
     if turn.spoken and typed_here(turn):
         words = continued(_before_caret(turn), words, capitals=False)
     return insert(turn, words)
-
-
-def _cased(turn: Turn, text: Text) -> str:
-    """After a closing quote, "in capitals" says how to type, and is not more to type."""
-    if not text.quoted and (said := _IN_CASE.fullmatch(text.raw.strip())):
-        return said[1].upper() if said[2] else said[1].lower()
-    return turn.written(text)
 
 
 def verbatim(turn: Turn, text: Text) -> Done | None:
@@ -59,7 +49,7 @@ def fill(turn: Turn, text: Text, target: Target, place: Target | None = None) ->
     """A field of one line takes the text in place of what it held. A document keeps what it has."""
     if place and place.name:
         target = place
-    words, secret = _cased(turn, text), is_secret_field(str(target))
+    words, secret = turn.written(text), is_secret_field(str(target))
     if secret:
         turn.run.hide(words)
     if _is_present_window(turn, target) or _open_editor(turn, target):
@@ -71,6 +61,11 @@ def fill(turn: Turn, text: Text, target: Target, place: Target | None = None) ->
     if isinstance(step.action, Type) and not step.action.secret:
         turn.memory.insertions = [Insertion(words, step.window_after.id if step.window_after else None)]
     return None
+
+
+def cased(turn: Turn, text: Text, case: str, target: Target | None = None) -> Done | None:
+    words = Text(text.raw.upper() if case == "upper" else text.raw.lower(), quoted=True)
+    return fill(turn, words, target) if target else write(turn, words)
 
 
 def fill_every(turn: Turn, text: Text, target: Target, what: Target | None = None) -> None:
