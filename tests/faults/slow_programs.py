@@ -1,11 +1,17 @@
 """Faults of the programs that need a model loaded. `scripts/bench faults` runs them."""
 
+import os
+import pty
+import subprocess
+from contextlib import suppress
+
 import psutil
 
 from tests.support.audio import VirtualAudio
 from tests.support.desktops import wait_for
 from tests.support.faults import kill_part, processes_with
 from tests.support.models import smolvlm
+from tests.support.operating import OPERATE
 from tests.support.servers import OLLAMA_TAG, ollama
 from tests.support.serving import Server
 from tests.support.stopping import model_is_busy
@@ -124,13 +130,34 @@ def test_the_x_server_is_killed_while_the_assistant_listens(lone_victim):
     lone_victim.report(f"{said} (exit status 1)")
 
 
+def test_the_x_server_is_killed_under_the_tui(lone_victim):
+    screen, terminal = pty.openpty()
+    with (
+        open(screen, "rb", 0) as shown,
+        subprocess.Popen(
+            [OPERATE], env=lone_victim.environment | {"TERM": "xterm"}, stdin=terminal, stdout=terminal, stderr=terminal
+        ) as process,
+    ):
+        os.close(terminal)
+        drawn = b""
+        while b"what can I say" not in drawn:
+            drawn += shown.read(65536)
+        kill_part(lone_victim.stage, "Xvfb")
+        with suppress(OSError):  # the terminal's end
+            while more := shown.read(65536):
+                drawn += more
+    after = drawn.rpartition(b"\x1b[?1049l")[2].decode()  # on the ordinary screen again
+    assert (process.returncode, "has closed" in after, "Traceback" in after) == (1, True, False)
+    lone_victim.report(f"{after[after.index('The display') :].strip()} (exit status 1)")
+
+
 def test_the_private_x_server_is_killed_under_a_job(tmp_path, record_property):
     with Server(tmp_path, FAULT=str(tmp_path)) as server:
         first, second = server.submit("wait for Godot", launch=["xterm"]), server.submit("press shift")
         wait_for(lambda: server.curl(f"/api/runs/{first}").status == 200)
         descendants(server.process.pid, "Xvfb")[0].kill()
         assert server.process.wait(30) == 1
-    wait_for(lambda: not processes_with("FAULT", str(tmp_path)), 15)
+    wait_for(lambda: not processes_with("FAULT", str(tmp_path)))
     with Server(tmp_path) as server:
         job = server.job(first)
         assert job["status"] == "FAILURE"
@@ -143,7 +170,7 @@ def test_the_server_is_killed_under_a_job_with_a_program(stage, tmp_path, record
         job = server.submit("wait for Godot", launch=["xterm"])
         wait_for(lambda: server.curl(f"/api/runs/{job}").status == 200)
         server.kill()
-        wait_for(lambda: not processes_with("FAULT", str(tmp_path)), 15)
+        wait_for(lambda: not processes_with("FAULT", str(tmp_path)))
     with Server(tmp_path, headless=False, **stage.environment) as server:
         ended = server.job(job)
     assert ended["status"] == "FAILURE"

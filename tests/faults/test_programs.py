@@ -3,7 +3,7 @@
 import psutil
 
 from tests.support.desktops import wait_for
-from tests.support.faults import held, kill_part
+from tests.support.faults import held, is_tethering, kill_part
 from tests.support.stopping import LONG_TEXT
 
 
@@ -26,6 +26,18 @@ def test_the_target_program_is_killed_during_a_long_text(stage, victim):
     assert "closed" in finished["summary"]
     assert len(behind.read_text()) <= 16
     assert victim.do(running, "create a folder called after")["status"] == "success"
+    victim.assert_unharmed(running)
+    victim.report(finished["summary"])
+
+
+def test_the_target_program_is_killed_during_a_text_of_many_lines(stage, victim):
+    _, behind = terminal(stage, "behind")
+    target, typed = terminal(stage, "target")
+    running = victim.start("--yes", "--prompt", 'type "{}"'.format("a line\n" * 2000))
+    wait_for(typed.read_text)
+    target.kill()
+    finished = running.next("finished")
+    assert (finished["status"], len(behind.read_text()) <= 16) == ("failure", True)
     victim.assert_unharmed(running)
     victim.report(finished["summary"])
 
@@ -76,6 +88,7 @@ def test_the_assistant_is_killed_with_a_key_held_and_a_command_running(stage, vi
     assert held(stage)
     running.tell("run touch begun; sleep 600 & sleep 600")
     wait_for((stage.home / "begun").exists)
+    wait_for(lambda: is_tethering(running.process.pid))
     running.process.kill()
     victim.assert_unharmed(running)
     victim.report("The key is let go, and the command ends with its children.")

@@ -33,6 +33,12 @@ def kill_part(stage, *words):
     raise AssertionError(f"{words} is not running")
 
 
+def is_tethering(pid):
+    """A child is tethered a moment after it starts, and on a busy machine it may get far in that moment."""
+    with suppress(psutil.NoSuchProcess):
+        return any("kill -9" in " ".join(child.cmdline()) for child in psutil.Process(pid).children())
+
+
 def spoil(path):
     """As a failing disk does: other bytes, with the same size and date."""
     before = path.stat()
@@ -78,9 +84,9 @@ class Victim(Operate):
 
     def assert_unharmed(self, running, display=True):
         if display:
-            wait_for(lambda: not held(self.stage), 10)
+            wait_for(lambda: not held(self.stage))
         running.close()
-        wait_for(lambda: not processes_with("TMPDIR", self.environment["TMPDIR"]), 10)
+        wait_for(lambda: not processes_with("TMPDIR", self.environment["TMPDIR"]))
         log = self._folder / "state/operate/log/operate.log"
         said = self.stderr + json.dumps(running.events) + (log.read_text() if log.exists() else "")
         assert not any(sign in said for sign in ("Traceback", "Unexpected", "fault of my own")), said[-3000:]
