@@ -8,6 +8,7 @@ from assistant.control import policy
 from assistant.control.act import Act, Context, Effect
 from assistant.control.aiming import click_at, find, locate, move, reach
 from assistant.control.pointing import turn_wheel
+from assistant.control.sliding import slide
 from assistant.control.windowing import expecting_window
 from assistant.core.actions import Choose, Direction, SetChecked
 from assistant.core.errors import ActionFailed, NotFound
@@ -29,6 +30,8 @@ def choose(act: Act, action: Choose) -> Effect:
     if action.source is None or not (lists := _lists(context, action.source)):
         return _pick(act, option, locate(context, _in_group(context, option, action.source)))
     act.match = source = locate(context, lists)
+    if source.element.role is Role.SLIDER:
+        return slide(act, lists, source, action.option)
     if fold(source.element.value) == fold(action.option):
         act.begin()
         return Effect(f"{action.option} was already chosen.", verified=True, changed=False)

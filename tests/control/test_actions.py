@@ -51,6 +51,15 @@ def test_words_about_the_command_are_neither_clicked_nor_typed(stage, assistant)
     assert page.evaluate("word.value") == "NASA"
 
 
+def test_a_slider_is_set_in_its_own_steps(stage, open_assistant):
+    page = stage.browse("<label>Warmth <input id=warmth type=range min=-20 max=40 step=2 value=0></label>")
+    assistant = open_assistant(control={"check_seconds": 3})
+    for value in ("40", "-14"):
+        assert succeeds(assistant, f"set Warmth to {value}")
+        assert page.evaluate("warmth.value") == value
+    assert "do not allow 7" in assistant.run("set the Warmth slider to 7").summary
+
+
 def test_the_pointer_does_each_of_its_jobs(stage, assistant):
     page = stage.browse(FORM)
     succeeds(assistant, "hover over Readme", "double click Readme", "right click Readme", "click Edit next to Bruno")

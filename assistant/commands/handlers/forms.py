@@ -114,6 +114,8 @@ def set_to(turn: Turn, target: Target, text: Text) -> Done | None:
         typing.fill(turn, Text(value, quoted=True), target)
     elif role is Role.DROPDOWN:
         turn.do(Choose(value, target), named=True)
+    elif role is Role.SLIDER:
+        turn.do(Choose(value, replace(target, role=role)), named=True)
     elif role in _TICKED and value.casefold() in _SWITCHED:
         turn.do(SetChecked(target, _SWITCHED[value.casefold()]), named=True)
     elif is_list(turn, target):
