@@ -142,7 +142,7 @@ def _search(draft: Draft, shown: list[Shown], start: int) -> list[Shown]:
         for name, part in draft.parts.items()
         if draft.slots[name].kind is Kind.NAME and part.start > start and draft.looks_like_a_value(part)
     }
-    tabs = [tab.box for each in shown if each.screen for tab in each.screen.elements if tab.role is Role.TAB]
+    in_tabs = [each.element for each in shown if _is_in_a_tab(each)]
     for index, each in enumerate(shown):
         before = shown[index - 1] if index else None
         if not (each.screen and sought & names_in(target_of(each.step.action))):
@@ -153,11 +153,16 @@ def _search(draft: Draft, shown: list[Shown], start: int) -> list[Shown]:
 
         def opens(element: Element, in_tree: bool = in_tree) -> bool:
             plain_branch = in_tree and element.role in (Role.TEXT, Role.ITEM)
-            in_tab = any(tab.contains(element.box.center) for tab in tabs)
-            return in_tab or State.COLLAPSED in element.states or is_pager(element) or plain_branch
+            return element in in_tabs or State.COLLAPSED in element.states or is_pager(element) or plain_branch
 
         return _replacing(shown, index, replace(each.step, seeks=True, opener=mark), opens)
     return shown
+
+
+def _is_in_a_tab(shown: Shown) -> bool:
+    """A page's tab is often a link inside one."""
+    tabs = (each for each in shown.screen.elements if each.role is Role.TAB) if shown.screen else ()
+    return any(shown.element and tab.box.contains(shown.element.box.center) for tab in tabs)
 
 
 def _is_branch(opened: Element, found: Shown) -> bool:

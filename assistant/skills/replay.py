@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from assistant.control.finding.echoes import echoes
 from assistant.control.privacy import SECRET_LABEL
 from assistant.control.protocol import Run
 from assistant.core.actions import Action, Check, Click, FileAction, Launch, RunCode, SaveAs, SwitchTo, Type
@@ -17,24 +16,15 @@ from assistant.core.screen import Role
 from assistant.core.targets import Target
 from assistant.core.text import fold, shorten
 from assistant.core.windows import WindowKind
-from assistant.sight.protocol import Depth
 from assistant.skills import picking, suggestions
 from assistant.skills.aiming import Aiming, Option
 from assistant.skills.choosing import Choice
-from assistant.skills.layout import CONTROLS
-from assistant.skills.lists import count_of, unfold, with_names_quoted
-from assistant.skills.looking import everything
-from assistant.skills.skill import Context, Kind, SkillStep, aimed, context_of, place_of, target_of
-from assistant.skills.templates import fill, names_in
+from assistant.skills.lists import count_of
+from assistant.skills.plans import Plan, again, goes_along, plans_for
+from assistant.skills.skill import Context, SkillStep, aimed, context_of, place_of, target_of
 
 _LATE_REACTION_SECONDS = 1.5
 _MUST_REACT = (Role.BUTTON, Role.LINK, Role.ICON, Role.MENU, Role.MENU_ITEM)
-
-
-@dataclass(frozen=True, slots=True)
-class _Plan:
-    choice: Choice
-    steps: Sequence[Option]
 
 
 class Replay:
@@ -43,9 +33,7 @@ class Replay:
     def __init__(self, run: Run, choices: Sequence[Choice]) -> None:
         self.choice = choices[0]  # the one that is being followed
         self._run, self._aiming = run, Aiming(run)
-        asked: dict[str, str] = {}
-        filled = (replace(each, values=_with_secrets(run, each, asked)) for each in choices)
-        self._plans = [_plan(_with_whole_items(run, each)) for each in filled]
+        self._plans = plans_for(run, choices)
 
     def go(self) -> Done:
         """Raises `ActionFailed` where a step does not fit."""
@@ -77,10 +65,10 @@ class Replay:
         plans = self._in_place([plan for plan in self._plans if len(plan.steps) > index], index)
         # A step that names more of the values is better evidence that its demonstration is the one for them.
         plans.sort(key=lambda plan: -plan.steps[index].slots)
-        chosen, action = _again(plans[0], index) or self._action([plan.steps[index] for plan in plans], not index)
+        chosen, action = again(plans[0], index) or self._action([plan.steps[index] for plan in plans], not index)
         plan = plans[chosen]
         self.choice, step = plan.choice, plan.steps[index].step
-        self._plans = [plan, *(other for other in plans if other is not plan and _goes_along(other, plan, index))]
+        self._plans = [plan, *(other for other in plans if other is not plan and goes_along(other, plan, index))]
         if isinstance(action, Type) and not run.settings.preview:
             action = self._typing(step, action)
         for each in self._spread(step, action):
@@ -109,11 +97,11 @@ class Replay:
             return 0, step.action
         return self._aiming.aim(options, patient=not first or self._run.objective.strict)
 
-    def _in_place(self, plans: list[_Plan], index: int) -> list[_Plan]:
+    def _in_place(self, plans: list[Plan], index: int) -> list[Plan]:
         """Those whose next step was shown in the application and kind of window that is active now."""
         run, step = self._run, plans[0].steps[index].step
 
-        def fitting() -> list[_Plan]:
+        def fitting() -> list[Plan]:
             now = context_of(run.desktop.active_window())
             return [plan for plan in plans if _is_at_home(plan.steps[index].step, now)]
 
@@ -178,65 +166,6 @@ class Replay:
             raise ActionFailed("No dialog opened." if wanted else f'The dialog "{title}" is open. See what it asks.')
 
 
-def _with_secrets(run: Run, choice: Choice, asked: dict[str, str]) -> dict[str, str]:
-    """From the sentence, else from the objective's named secrets, else from the user before anything is done."""
-    values = dict(choice.values)
-    for name, slot in choice.way.slots.items():
-        if slot.kind is not Kind.SECRET:
-            continue
-        if values.get(name, f"{{{name}}}") == f"{{{name}}}":
-            values[name] = f"{{{name}}}"  # the executor fills it in
-            if name not in run.objective.secrets and name in names_in(choice.way.steps) and not run.settings.preview:
-                asked[name] = values[name] = asked.get(name) or run.inquire(f'What is the secret "{name}"?')
-        if values[name] != f"{{{name}}}":
-            run.hide(values[name])
-    return values
-
-
-def _with_whole_items(run: Run, choice: Choice) -> Choice:
-    values = dict(choice.values)
-    for name, slot in choice.way.slots.items():
-        if slot.kind is Kind.LIST and slot.separator == "," and " and " in values[name]:
-            shown = everything(run, run.look(Depth.CONTROLS))
-            in_anchor = any(
-                name in names_in(getattr(target_of(step.action), "anchor", "")) for step in choice.way.steps
-            )
-            labels = (each for each in shown if in_anchor or each.role in CONTROLS)
-            real = (each.text for each in labels if not echoes(run.objective.text, each, shown))
-            values[name] = with_names_quoted(values[name], real)
-    return replace(choice, values=values)
-
-
-def _plan(choice: Choice) -> _Plan:
-    examples = choice.way.examples
-    steps = [
-        Option(
-            filled,
-            slots=len(names_in(written.action)),
-            as_shown=_name_of(filled) == _name_of(fill(written, examples)) and not written.each,
-            shown_name=_name_of(fill(written, examples)),
-            in_name=tuple(choice.values[name] for name in sorted(names_in(_name_of(written))) if not written.each),
-            values=tuple(choice.values.values()),
-        )
-        for written, filled in unfold(choice.way, choice.values)
-    ]
-    return _Plan(choice, steps)
-
-
-def _again(plan: _Plan, index: int) -> tuple[int, Action] | None:
-    """A counted click on a picture stays where it is, since the picture looks different once it has been pressed."""
-    step = plan.steps[index].step
-    repeats = index and step.repeat and plan.steps[index - 1].step == step
-    if repeats and isinstance(step.action, Click) and step.seen and step.seen.picture and not _name_of(step):
-        return 0, replace(step.action, place=None)
-    return None
-
-
-def _name_of(step: SkillStep) -> str:
-    place = place_of(step.action)
-    return place.name if isinstance(place, Target) else ""
-
-
 def _is_at_home(step: SkillStep, now: Context | None) -> bool:
     anywhere = isinstance(step.action, AnyWindowAction | FileAction | RunCode | Check)
     arranges_this = getattr(step.action, "window", None) == ""
@@ -245,13 +174,4 @@ def _is_at_home(step: SkillStep, now: Context | None) -> bool:
     return now is not None and (fold(now.application), now.window) == (
         fold(step.before.application),
         step.before.window,
-    )
-
-
-def _goes_along(other: _Plan, plan: _Plan, index: int) -> bool:
-    """Whether another demonstration's step was this one too, if perhaps on a control by another name."""
-    theirs, ours = other.steps[index].step.action, plan.steps[index].step.action
-    same_deed = aimed(theirs, Target()) == aimed(ours, Target()) if place_of(ours) else theirs == ours
-    return theirs == ours or (
-        same_deed and other.choice.skill == plan.choice.skill and len(other.steps) == len(plan.steps)
     )

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 from assistant import Assistant
@@ -69,8 +70,13 @@ def replaying(folder):
             def one_step(number):
                 # The skill does not fit this form, which sends the objective to the part of the planner that clicks.
                 page.goto(FORM.replace("Customer", "Payer") + f"Step {number}")
-                calls = [event for event in assistant.stream("bill Bo for 5") if event.name == "thought"]
-                return next(call.seconds for call in calls if call.screen)
+                with closing(assistant.stream("bill Bo for 5")) as events:  # leaving early ends the objective
+                    seconds = next(event.seconds for event in events if event.name == "thought" and event.screen)
+                print(
+                    f"  planner call {number}: {seconds:.1f} s"
+                    + " (reads the fixed prompt; not counted)" * (not number)
+                )
+                return seconds
 
             one_step(0)
             model = sum(one_step(number) for number in range(1, len(STEPS) + 1))
