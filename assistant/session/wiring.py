@@ -21,6 +21,7 @@ from assistant.session.session import Session
 from assistant.session.stream import EventStream
 from assistant.session.tiers import Tiers
 from assistant.sight.eyes import Eyes
+from assistant.system.memory import trim_while_idle
 
 if TYPE_CHECKING:
     from assistant.planner.tools import Tool
@@ -74,6 +75,7 @@ async def open_session(
         stack.enter_context(events.listening(session.activity.follow))
         stack.enter_context(desktop.watch(session.guard.on_input))
         stack.enter_context(hearing_stops(desktop.name, lambda: session.stop("Stopped by operate stop.")))
+        stack.callback(asyncio.create_task(trim_while_idle(lambda: session.busy)).cancel)
         stack.push_async_callback(session.close)
         if voice:
             from assistant.session.hearing import listening
