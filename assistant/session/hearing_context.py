@@ -136,6 +136,8 @@ class Context:
             return _ANSWER_WAIT if word is Interjection.STOP else _DICTATION_WAIT
         if word is Interjection.STOP:
             return 0.0 if session.busy else _ANSWER_WAIT  # it may go on: "stop listening"
+        if word is Interjection.YES and (self._attention.reading_back or "yes" not in spoken_words(words)):
+            return LONG_WAIT  # it may be the beginning of a remark: "Yeah, ... I know"
         if word or (question and question.expects is Expects.NUMBER and number(words)):
             return _ANSWER_WAIT
         return needed_pause(words, session.commands.is_complete(words, self._screen))

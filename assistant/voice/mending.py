@@ -72,6 +72,12 @@ def hints_for(text: str, expected: Expectations, phonetics: Phonetics) -> str:
     return " ".join(filter(None, (_CHAIN_HINT if chain else "", words and f"{words}.")))
 
 
+def opposite(text: str) -> str:
+    """The order that sounds the same and undoes this one, if any: "uncheck Wi-Fi" for "and check Wi-Fi"."""
+    other, count = re.subn(r"^(?:and?|on),? (?=(?:check|tick|select|do)\b)", "un", text, flags=re.IGNORECASE)
+    return _as_whisper_writes(other) if count else ""
+
+
 def with_own_spellings(text: str, vocabulary: Sequence[str], phonetics: Phonetics) -> str:
     """The user's "Katharyn" for a name that Whisper, even when prompted, writes "Katharine"."""
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from assistant.voice import rereading
 from assistant.voice.expectations import Expectations, split_wake_word
-from assistant.voice.mending import alternatives, hints_for, swallowed_verb, with_own_spellings
+from assistant.voice.mending import alternatives, hints_for, opposite, swallowed_verb, with_own_spellings
 from assistant.voice.phonetics import Phonetics, spoken_words
 from assistant.voice.sound import Samples
 from assistant.voice.weighing import NEAR_MISS, STANDS, WORTH_ASKING, Proposal, choose
@@ -74,7 +74,7 @@ class Recognizer:
         final = sure and not (
             rereading.is_worth_rereading(best.text) or hints_for(best.text, expected, self._phonetics)
         )
-        transcript = Transcript(best.text, best.confidence)
+        transcript = Transcript(best.text, best.confidence, guess=_fitting_opposite(best.text, expected))
         return Draft(transcript, final, samples, encoding, hypotheses, language)
 
     def revise(self, draft: Draft, expected: Expectations) -> Transcript:
@@ -97,7 +97,7 @@ class Recognizer:
         if language == "en" and expected.understands(split_wake_word(text, expected.wake_word)[1]):
             text = rereading.reread(text, self._whisper, encoding, self._phonetics)
         guess = chosen.text if WORTH_ASKING <= margin < STANDS and not rereading.is_typing(chosen.text) else ""
-        return Transcript(text, heard.confidence, mended, guess)
+        return Transcript(text, heard.confidence, mended, guess or _fitting_opposite(text, expected))
 
     def _decode(self, encoding: Encoding, beams: int, language: str, hints: str = "") -> list[Hypothesis]:
         return _ranked(self._whisper.decode(encoding, beams, language, hints))
@@ -175,6 +175,11 @@ def _ranked(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
 def _fits(text: str, expected: Expectations) -> bool:
     address, rest = split_wake_word(text, expected.wake_word)
     return expected.fits(rest) if rest else bool(address)
+
+
+def _fitting_opposite(text: str, expected: Expectations) -> str:
+    other = opposite(text)
+    return other if other and not expected.dictating and expected.fits(other) else ""
 
 
 def _loops(hypothesis: Hypothesis) -> bool:

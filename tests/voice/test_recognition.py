@@ -143,6 +143,11 @@ def test_a_usual_file_ending_is_preferred_but_not_forced(recognizer):
     assert " html " not in other
 
 
+def test_words_that_sound_like_their_opposite_come_with_a_question(recognizer):
+    (heard,) = utterances_in(speech("And check night mode.", CLEAR), recognizer, Facing("Night mode"))
+    assert "uncheck night mode" in f"{heard.text} {heard.guess}".lower()
+
+
 def test_with_another_language_set_commands_are_still_english(recognizer):
     german = load_recognizer(load_settings(voice={"language": "de"}), lambda event: None, Stop())
     assert words(speech("Scroll down.", CLEAR), german, Facing()) == "scroll down"

@@ -72,7 +72,8 @@ def _result(ears, heard, said, meant):
         guesses = (commands.meaning(utterance.guess).lower() for utterance, _ in ears.judged)
         return "asked" if asked and commands.meaning(said).lower() in guesses else "nothing"
     steps = [[clause.parsed.do for clause in commands.read(text).clauses] for text in (heard, said)]
-    return "wrong words" if steps[0] == steps[1] and commands.private_texts(said) else "wrong action"
+    dictated = commands.private_texts(said) or steps[1] == ["browser.search"]
+    return "wrong words" if steps[0] == steps[1] and dictated else "wrong action"
 
 
 def _groups(command):
