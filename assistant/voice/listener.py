@@ -28,7 +28,8 @@ def load_recognizer(settings: Settings, emit: Emit, stop: Stop) -> Recognizer:
     voice = settings.voice
     catalog = Catalog(settings.folders, emit)
     name = whisper_name(voice, catalog, stop)
-    whisper = Whisper(whisper_folder(name, catalog, stop), voice.whisper_device, voice.language)
+    folder = whisper_folder(name, catalog, stop)
+    whisper = Whisper(folder, voice.whisper_device, voice.language, settings.folders.cache / "encodings")
     emit(ModelReady(name, "GPU" if whisper.on_gpu else "CPU", "speech"))
     return Recognizer(whisper, voice.language)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import logging
 import os
 import subprocess
@@ -10,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import BadZipFile
 
 import ctranslate2
 import numpy as np
@@ -60,7 +62,7 @@ class Hypothesis:
 
 
 class Whisper:
-    def __init__(self, folder: Path, device: str, language: str) -> None:
+    def __init__(self, folder: Path, device: str, language: str, cache: Path) -> None:
         self.on_gpu = device != "cpu" and _gpu_works(folder)
         if device == "cuda" and not self.on_gpu:
             raise Unavailable('Whisper cannot run on a GPU here (it needs CUDA 12). Set voice.whisper_device = "auto".')
@@ -84,7 +86,7 @@ class Whisper:
         }
         # -1 is the model's own list of symbols. It lacks this one, with which English-only models like to end.
         self._suppressed = [-1] if multilingual else [-1, *self._tokenizers["en"].encode(" //")]
-        self._rest = self._encode(read_sound(_BABBLE), _FULL)
+        self._rest = self._silence_after_speech(folder / "model.bin", cache)
         self._rest_step = 1 if multilingual else _THINNING
 
     def encode(self, samples: Samples, *, full: bool = False) -> Encoding:
@@ -147,6 +149,19 @@ class Whisper:
         """English or the user's own."""
         (ranked,) = self._model.model.detect_language(ctranslate2.StorageView.from_array(encoding.states))
         return str(next(token[2:-2] for token, _ in ranked if token[2:-2] in self._tokenizers))
+
+    def _silence_after_speech(self, weights: Path, cache: Path) -> Samples:
+        """Encoding it is most of a start, so it is kept. The archive's checksum shows any damage."""
+        stamps = weights.stat().st_size, weights.stat().st_mtime_ns, _BABBLE.stat().st_size
+        name, stamp = (hashlib.sha256(repr(part).encode()).hexdigest()[:16] for part in (str(weights), stamps))
+        kept = cache / f"{name}.npz"
+        with suppress(OSError, EOFError, KeyError, ValueError, BadZipFile), np.load(kept) as archive:
+            return np.asarray(archive[stamp], np.float32)
+        states = self._encode(read_sound(_BABBLE), _FULL)
+        with suppress(OSError):
+            cache.mkdir(parents=True, exist_ok=True)
+            np.savez(kept, allow_pickle=False, **{stamp: states})
+        return states
 
     def _encode(self, samples: Samples, frames: int) -> Samples:
         peak = float(np.abs(samples).max(initial=0))

@@ -42,6 +42,7 @@ def test_the_room_may_ask_for_harmless_things_and_the_user_for_anything(stage, t
 
     assistant.say("Click Delete.")
     assistant.next("asked")
+    assistant.say(1.5, "Yeah.", 0.5, "I know.", 1.5)
     audio.say("No.")
     assistant.next("finished", status="declined")
     assert assistant.seen() == ["Refresh"]
@@ -75,6 +76,24 @@ def test_asleep_it_does_nothing_until_woken_and_it_falls_asleep_by_itself(talk):
     assistant.say("Press enter.", 1.2, "Operate, click Refresh.")
     assistant.next("finished")
     assert assistant.seen() == ["Refresh"]
+
+
+def test_while_the_screen_is_locked_it_neither_acts_nor_speaks(stage, talk, audio):
+    assistant = talk()
+    locker = stage.spawn("i3lock", "--nofork")
+    wait_for(stage.desktop.locked)
+    assistant.running.await_silence()
+    with audio.recording() as speaker:
+        assistant.say("Operate, press enter.", 1.2)
+        assistant.running.tell("read this window")
+        assistant.next("finished")
+        assistant.running.await_silence()
+    locker.kill()
+    wait_for(lambda: not stage.desktop.locked())
+    assistant.say("Click Refresh.")
+    assistant.next("finished", status="success")
+    assert (speaker.loud_seconds, assistant.seen()) == (0, ["Refresh"])
+    assert "press enter" not in str(assistant.running.events).lower()
 
 
 def test_it_does_not_obey_what_it_reads_aloud_and_can_be_stopped_over_it(talk, audio):

@@ -1,5 +1,7 @@
 """The names that the settings take for Whisper and Piper."""
 
+import zipfile
+
 import pytest
 
 from assistant.catalog.catalog import Catalog
@@ -34,8 +36,13 @@ def test_a_folder_of_original_weights_is_left_as_it_is_and_converted_again_only_
     spoil(folder / "model.bin")
     (folder / "tokenizer.json").write_text("")
     assert digest(whisper_folder(str(own), catalog, Stop()) / "model.bin") == whole
-    model = whisper.Whisper(folder, "auto", "en")
-    assert "morning" in model.decode(model.encode(speech("Good morning.")), 1)[0].text.lower()
+    for _ in range(2):  # the second time with the kept encoding damaged
+        model = whisper.Whisper(folder, "auto", "en", tmp_path / "kept")
+        assert "morning" in model.decode(model.encode(speech("Good morning.")), 1)[0].text.lower()
+        (kept,) = (tmp_path / "kept").iterdir()
+        with zipfile.ZipFile(kept) as archive:
+            assert archive.testzip() is None
+        spoil(kept)
 
 
 def test_damaged_weights_are_named(catalog, tmp_path):
@@ -60,14 +67,14 @@ def test_a_voice_file_that_is_missing_or_damaged_names_the_setting(catalog, tmp_
             file.write_text("{}")
 
 
-def test_a_gpu_that_is_listed_but_does_not_work_is_refused_or_passed_over(monkeypatch):
+def test_a_gpu_that_is_listed_but_does_not_work_is_refused_or_passed_over(monkeypatch, tmp_path):
     """The count is a double. The trial that it leads to is real, and fails with no device visible."""
     monkeypatch.setattr(whisper.ctranslate2, "get_cuda_device_count", lambda: 1)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     folder = default_whisper()[1]
     with pytest.raises(Unavailable, match="cannot run on a GPU"):
-        whisper.Whisper(folder, "cuda", "en")
-    assert not whisper.Whisper(folder, "auto", "en").on_gpu
+        whisper.Whisper(folder, "cuda", "en", tmp_path)
+    assert not whisper.Whisper(folder, "auto", "en", tmp_path).on_gpu
 
 
 @pytest.mark.parametrize(
