@@ -26,9 +26,10 @@ def find(context: Context, target: Target) -> tuple[Match, ...]:
     from assistant.control.finding.echoes import echoes
     from assistant.control.finding.finder import Finder
 
+    by_name = target.name and not target.element
     return tuple(
         replace(each, confidence=min(each.confidence, _ECHO), exact=False)
-        if not target.element and echoes(context.objective.text, each.element, each.screen.elements)
+        if by_name and echoes(context.objective.text, each.element, each.screen.elements)
         else each
         for each in Finder(context.sight, context.lookout.look).find(target, context.stop)
     )

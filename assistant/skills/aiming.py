@@ -89,7 +89,7 @@ class Aiming:
         return sure and _could_be(match, option) and not self._is_echo(match.element, match.screen)
 
     def _is_echo(self, element: Element, screen: Screen) -> bool:
-        return echoes(self._run.objective.text, element, screen.elements)
+        return element.role is Role.TEXT and echoes(self._run.objective.text, element, screen.elements)
 
     def _by_its_values(self, option: Option) -> Place | None:
         """Where the value was only a part of the label, as "Ana" is of "Ana Lopez", it may be so again.

@@ -288,6 +288,14 @@ def test_several_entries_are_selected_and_a_name_with_and_stays_whole(assistant,
         assert set(page.evaluate("[...s.selectedOptions].map(each => each.text)")) == set(said)
 
 
+def test_a_field_under_the_objectives_own_words_is_still_found(assistant, page, show):
+    show("<p>note down tea</p><input id=entry>")
+    teach(assistant, "note down tea", "type tea into the text field")
+    show("<p>note down jam</p><input id=entry>")
+    assistant.run("note down jam")
+    assert page.evaluate("entry.value") == "jam"
+
+
 def test_a_date_and_a_time_are_typed_part_by_part(assistant, page, show):
     show("<label>Day <input id=day type=date></label> <label>Hour <input id=hour type=time></label>")
     teach(assistant, "meet on 01/28/2027 at 6:09 AM", 'type "01/28/2027" into Day', 'type "6:09 AM" into Hour')

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from tests.support.waiting import wait_for
+
 
 @dataclass(frozen=True)
 class Pointed:
@@ -173,13 +175,16 @@ def _(sentence, page):
     yield Pointed(row(".email-thread", ".email-sender", sender(sentence), ".trash"))
 
 
+def suggestion(page, airport):
+    return wait_for(lambda: [text for text in texts(page, ".ui-menu-item") if f"({airport})" in text])[-1]
+
+
 @lesson("book-flight-nodelay", saying(r"cheapest.* from: [A-Z]{3} to: [A-Z]{3} on 1[01]/(1[3-9]|2)"))
 def _(sentence, page):
     origin, destination, written = re.search(r"from: (.*) to: (.*) on (.*)\.", sentence).groups()
     for field, airport in (("From", origin), ("To", destination)):
         yield f'type "{airport}" into the {field} field'
-        suggestion = next(text for text in reversed(texts(page, ".ui-menu-item")) if f"({airport})" in text)
-        yield f'click "{suggestion}"'
+        yield f'click "{suggestion(page, airport)}"'
     day = datetime.strptime(written, "%m/%d/%Y")
     yield "click the third text field"
     yield from ["click Prev"] * (12 - day.month)
