@@ -58,7 +58,13 @@ def _jobs(stage, page, model):
         *(("await_focus", "Save As"), ("xdotool", "key", "ctrl+a"), ("type", f"{stage.home}/garden.txt\n")),
     )
     return [
-        on_page("press a key", "press escape", (("xdotool", "key", "Escape"),), "last.textContent == 'Got Escape'"),
+        on_page(
+            "press a key",
+            "press escape",
+            (("xdotool", "key", "Escape"),),
+            "last.textContent == 'Got Escape'",
+            "new Promise(done => setTimeout(done, 300))",  # or it would wait for the reaction to the round before
+        ),
         on_page("click by name", "click Compare", (("click", "Compare"),), compared),
         on_page("fill in a field", "type London into Town", fill, in_town),
         on_page("tick a box", "check Gift wrap", (("click", "Gift wrap"),), "wrap.checked"),
