@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
@@ -14,12 +15,14 @@ from assistant.control.windowing import newcomers, user_windows
 from assistant.core.actions import Browse, Launch, OpenPath
 from assistant.core.errors import ActionFailed, NotFound
 from assistant.core.objectives import Risk
+from assistant.core.screen import Element
 from assistant.core.text import shorten
 from assistant.core.windows import Purpose, Window, WindowKind
 from assistant.desktop.protocol import Application
 from assistant.sight.protocol import Depth
 
 _REUSE_SECONDS = 4.0  # a running application may show the window it has, and open none
+_DRAWING_SECONDS = 1.5
 _UNTITLED = re.compile(r"untitled|unsaved|unnamed|new (document|file|\d)|unbenannt|sans (nom|titre)|sin t.tulo", re.I)
 _OFFERS_RECOVERY = re.compile(r"\b(restore|recover)", re.I)
 _LOAD_ERROR = re.compile(r"\b(ERR|DNS_PROBE)_[A-Z_]{4,}|^(Unable to connect|Server Not Found|Problem loading page)\b")
@@ -90,11 +93,18 @@ def _failed_to_load(context: Context, url: str) -> bool:
     if _LOAD_ERROR.search(title):
         return True
 
-    def shows_error() -> bool:
-        return any(_LOAD_ERROR.search(each.text) for each in context.lookout.look(Depth.WINDOW).elements)
+    started = time.monotonic()
+
+    def drawn() -> list[Element]:
+        """Empty while the window may still show the page before, or none."""
+        had_time = time.monotonic() - started > _DRAWING_SECONDS
+        elements = context.lookout.look(Depth.WINDOW).elements
+        errors = [each for each in elements if _LOAD_ERROR.search(each.text)]
+        return errors or [each for each in elements if had_time and "page" in each.groups]
 
     suspect = title.startswith((urlsplit(url).hostname or "file:", url, "Untitled"))
-    return suspect and bool(context.stop.poll(shows_error, 1.5, 0.1))
+    shown = context.stop.poll(drawn, context.settings.control.check_seconds, 0.1) if suspect else None
+    return any(_LOAD_ERROR.search(each.text) for each in shown or ())
 
 
 def _one_application(context: Context, name: str) -> Application:
