@@ -6,6 +6,8 @@ import os
 import random
 import time
 
+import pytest
+
 from tests.support.desktops import wait_for
 
 KILLS = int(os.environ.get("FAULT_KILLS", "2"))
@@ -54,18 +56,19 @@ def test_the_disk_is_full_before_a_command_starts(disk, cramped_victim):
     victim.report(" / ".join(said))
 
 
+@pytest.mark.timeout(150 * KILLS)
 def test_the_assistant_is_killed_while_it_writes_history_and_skills(stage, victim):
     """Whatever it said that it had done and kept must be there afterwards."""
     stage.start("xterm", "-e", "cat")
-    names = ("routine " + "".join(letters) for letters in itertools.product("bcdfg", repeat=5))
+    names = ("routine " + "".join(letters) for letters in itertools.product("bcdfg", repeat=6))
     moments, told = random.Random(1), []
     for _ in range(KILLS):
         running = victim.start()
-        for name in itertools.islice(names, 40):
-            running.tell("press shift")
+        running.tell("press shift")
+        for name in itertools.islice(names, 100):  # from here on it does nothing but write
             running.tell(f"remember that as {name}")
         running.next("finished", steps=0)
-        due = time.monotonic() + moments.uniform(0, 0.3)
+        due = time.monotonic() + moments.uniform(0, 0.1)
         wait_for(lambda due=due: time.monotonic() > due, interval=0.001)
         running.process.kill()
         victim.assert_unharmed(running)
