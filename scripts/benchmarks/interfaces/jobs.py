@@ -69,7 +69,7 @@ def compare(table, operate, jobs):
 def _once(job, do):
     job.prepare()
     cost = do(job.goal)
-    if not Stop().poll(job.done, 5):
+    if not Stop().poll(job.done, 5, 0.1):
         raise Failed("it was told as done, but is not")
     return cost
 
@@ -94,7 +94,9 @@ class _Baselines:
         started = time.perf_counter()
         work()
         sent = time.perf_counter()
-        return Cost((time.perf_counter() if Stop().poll(job.done, 60, 0.01) else sent) - started)
+        # Asking an editor means saving, so a long job is asked about less often.
+        arrived = Stop().poll(job.done, 2 + 2 * (sent - started), 0.01 + (sent - started) / 20)
+        return Cost((time.perf_counter() if arrived else sent) - started)
 
 
 def _hearing(goal):
