@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
 from assistant.core.errors import UsageError
 from assistant.core.events import Asked, Event, Finished
-from assistant.core.objectives import Objective, Outcome, Risk
+from assistant.core.objectives import Objective, Outcome
 from assistant.core.questions import Question
+from assistant.core.risks import Risk
 from assistant.session.programs import Program
 from assistant.session.session import Session
 from assistant.session.settings import load_settings

@@ -14,7 +14,8 @@ from assistant.control.privacy import Privacy
 from assistant.core.actions import Action
 from assistant.core.events import Acting, Emit
 from assistant.core.geometry import Box
-from assistant.core.objectives import Objective, Origin, Risk, Step, Tier
+from assistant.core.objectives import Objective, Origin, Step, Tier
+from assistant.core.risks import Risk
 from assistant.core.screen import Mark
 from assistant.core.settings import Settings
 from assistant.core.stop import Stop

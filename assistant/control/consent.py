@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from assistant.core.errors import Declined
-from assistant.core.objectives import Objective, Risk
+from assistant.core.objectives import Objective
 from assistant.core.questions import Expects, Question
+from assistant.core.risks import Risk
 from assistant.core.stop import Stop
 
 Ask: TypeAlias = Callable[[Question, Stop], str | None]

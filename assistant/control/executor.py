@@ -19,7 +19,8 @@ from assistant.core import actions as a
 from assistant.core.conditions import Condition
 from assistant.core.errors import ActionFailed, NotFound, OperateError, ScreenChanged
 from assistant.core.events import Acted, Emit, Event, Thought
-from assistant.core.objectives import Objective, Risk, Step, Tier
+from assistant.core.objectives import Objective, Step, Tier
+from assistant.core.risks import Risk
 from assistant.core.screen import Screen
 from assistant.core.settings import Settings
 from assistant.core.stop import Stop

@@ -8,7 +8,8 @@ from pathlib import Path
 from assistant.control.act import Act, Effect
 from assistant.core import actions as a
 from assistant.core.errors import ActionFailed
-from assistant.core.objectives import Risk, Tier
+from assistant.core.objectives import Tier
+from assistant.core.risks import Risk
 from assistant.core.text import shorten
 from assistant.system import files
 

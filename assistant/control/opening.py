@@ -14,7 +14,7 @@ from assistant.control.risky_words import label_risk
 from assistant.control.windowing import newcomers, user_windows
 from assistant.core.actions import Browse, Launch, OpenPath
 from assistant.core.errors import ActionFailed, NotFound
-from assistant.core.objectives import Risk
+from assistant.core.risks import Risk
 from assistant.core.screen import Element
 from assistant.core.text import shorten
 from assistant.core.windows import Purpose, Window, WindowKind

@@ -10,7 +10,7 @@ from assistant.control.risky_words import answer_risk, is_answer, is_prompt, lab
 from assistant.core.actions import Button
 from assistant.core.geometry import Box
 from assistant.core.keys import MODIFIERS, key_name
-from assistant.core.objectives import Risk
+from assistant.core.risks import Risk
 from assistant.core.screen import Element, Role, Screen, State
 from assistant.core.windows import Purpose, Window, WindowKind
 

@@ -9,7 +9,8 @@ from typing import Protocol
 from assistant.core.actions import Action
 from assistant.core.conditions import Condition
 from assistant.core.events import Event
-from assistant.core.objectives import Objective, Risk, Step, Tier
+from assistant.core.objectives import Objective, Step, Tier
+from assistant.core.risks import Risk
 from assistant.core.screen import Screen
 from assistant.core.settings import Settings
 from assistant.core.stop import Stop

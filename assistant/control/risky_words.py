@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from assistant.core.objectives import Risk
+from assistant.core.risks import Risk
 from assistant.core.text import fold
 
 # Folded words, in English, German, French and Spanish. The first risk that fits wins.

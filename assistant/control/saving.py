@@ -16,7 +16,7 @@ from assistant.control.risky_words import is_prompt
 from assistant.control.windowing import newcomers, user_windows
 from assistant.core.actions import SaveAs
 from assistant.core.errors import ActionFailed
-from assistant.core.objectives import Risk
+from assistant.core.risks import Risk
 from assistant.core.screen import Role, Screen, State
 from assistant.core.targets import Match, Target
 from assistant.core.text import shorten

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from assistant.core.actions import Action
-from assistant.core.risks import Risk as Risk
+from assistant.core.risks import Risk
 from assistant.core.screen import Element, Screen
 from assistant.core.windows import Window
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from assistant.core.objectives import Risk, new_id
+from assistant.core.objectives import new_id
+from assistant.core.risks import Risk
 
 
 class Expects(StrEnum):

@@ -13,7 +13,8 @@ from typing import Any
 from assistant.control.protocol import Run
 from assistant.core import actions as a
 from assistant.core.errors import ActionFailed
-from assistant.core.objectives import Risk, Step, Tier
+from assistant.core.objectives import Step, Tier
+from assistant.core.risks import Risk
 from assistant.core.text import MASK
 from assistant.inference import forms
 from assistant.inference.protocol import Request

@@ -11,7 +11,7 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, cast
 
 from assistant.core.errors import ActionFailed, UsageError
-from assistant.core.objectives import Risk
+from assistant.core.risks import Risk
 from assistant.core.stop import Stop
 
 if TYPE_CHECKING:

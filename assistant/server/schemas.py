@@ -6,7 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints, model_validator
 
-from assistant.core.objectives import MAX_OBJECTIVE_LENGTH, Risk
+from assistant.core.objectives import MAX_OBJECTIVE_LENGTH
+from assistant.core.risks import Risk
 from assistant.history.jobs import JobStatus, StoredJob
 from assistant.history.records import RunRecord
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import re
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
@@ -16,11 +17,22 @@ from assistant.core import events as e
 from assistant.core.errors import OperateError
 from assistant.core.keys import key_name
 from assistant.core.questions import Interjection
+from assistant.core.screen import Role
 from assistant.core.settings import Settings
 from assistant.core.stop import Stop
 from assistant.desktop.protocol import KeyInput, UserInput
 from assistant.session.hearing_context import Blind, Context
-from assistant.session.hearing_rules import Attention, Called, Ignore, Offer, Situation, Tell, attention_after, judge
+from assistant.session.hearing_rules import (
+    Attention,
+    Called,
+    Ignore,
+    Offer,
+    Situation,
+    Tell,
+    attention_after,
+    is_goal,
+    judge,
+)
 from assistant.session.hearing_strip import Strip
 from assistant.session.narration import Narrator, narrating
 from assistant.session.narration_lines import Kind, Line
@@ -35,6 +47,9 @@ if TYPE_CHECKING:
     from assistant.session.session import Session
 
 log = logging.getLogger(__name__)
+
+_MISHEARD_PASSWORD = re.compile(r"t\w+\W+(the |my )?pass ?(word|phrase|code)\b", re.IGNORECASE)
+_WITHHELD = "That was no command and may hold a password, so I kept none of it. Say it again, or leave the field first."
 
 
 def transcriber(settings: Settings, emit: e.Emit) -> Callable[[Samples], tuple[str, float]]:
@@ -106,11 +121,15 @@ class Hearing:
         locked = not urgent and await asyncio.to_thread(session.desktop.locked)
         working = session.busy or self._narrator.speaking or bool(session.question)
         situation = Situation(session.question, bool(session.commands.mode), working, locked)
-        verdict = judge(utterance, attention, situation, wake_word, session.understands(words))
+        understood = session.understands(words)
+        verdict = judge(utterance, attention, situation, wake_word, understood)
         if isinstance(verdict, Ignore):
             if verdict.talk:
                 attention.other_talk = utterance.ended
                 self._withdraw_read_back()
+            return
+        if not understood and is_goal(verdict, situation) and await asyncio.to_thread(self._may_be_a_password, words):
+            session.events.emit(e.Notice(_WITHHELD, problem=True))
             return
         attention.addressed_until = attention_after(utterance, verdict, wake_word)
         if not (isinstance(verdict, Tell) and interjection(verdict.text)):
@@ -128,6 +147,14 @@ class Hearing:
                     if attention.asleep and not attention.released_since(utterance.began):
                         self._set_asleep(False)
                 session.tell(text, origin, spoken=True, seconds=utterance.seconds)
+
+    def _may_be_a_password(self, words: str) -> bool:
+        """With its "type" misheard, a password would be read back aloud and kept as a goal."""
+        with suppress(OperateError):
+            focus = self._session.sight.focus()
+            if focus and focus.element.role is Role.PASSWORD:
+                return True
+        return bool(_MISHEARD_PASSWORD.match(words))
 
     def _withdraw_read_back(self) -> None:
         """Talk has gone on without an answer, so a later "yes" would be to something else."""

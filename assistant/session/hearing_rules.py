@@ -123,6 +123,13 @@ def judge(
     return Tell(text, Origin.ADDRESSED if addressed and exact else Origin.OVERHEARD)
 
 
+def is_goal(verdict: Tell | Offer | Called, situation: Situation) -> bool:
+    """Whether words are passed on as an objective, rather than as an interjection or an answer."""
+    if not isinstance(verdict, Tell) or interjection(verdict.text):
+        return False
+    return not (situation.question and _is_answer(verdict.text, None, situation.question))
+
+
 def attention_after(utterance: Utterance, verdict: Tell | Offer | Called, wake_word: str) -> float:
     """Until when speech still counts as addressed: after a call, or as the rest of a sentence that had a pause."""
     if isinstance(verdict, Called):

@@ -44,7 +44,9 @@ class Strip:
         try:
             while True:
                 try:
-                    await asyncio.wait_for(self._changed.wait(), _SHOWN_SECONDS if self._text else None)
+                    # `wait_for` loses a cancellation that comes together with a change, and quitting would then hang.
+                    async with asyncio.timeout(_SHOWN_SECONDS if self._text else None):
+                        await self._changed.wait()
                 except TimeoutError:
                     self._text = ""
                 await asyncio.sleep(_GATHER_SECONDS)

@@ -161,6 +161,7 @@ async def narrating(session: Session, on_played: OnPlayed | None = None) -> Asyn
         with session.events.listening(narrator.follow):
             yield narrator
         with suppress(TimeoutError):
-            await asyncio.wait_for(narrator.finish(), 60)
+            async with asyncio.timeout(60):
+                await narrator.finish()
     finally:
         await narrator.close()

@@ -14,8 +14,9 @@ from assistant.commands.interjections import interjection, number
 from assistant.control.executor import Executor
 from assistant.core.errors import OperateError, Stopped, UsageError
 from assistant.core.events import Activity, Heard, Notice, Queued, Stopping
-from assistant.core.objectives import MAX_OBJECTIVE_LENGTH, Objective, Origin, Outcome, Risk, Status
+from assistant.core.objectives import MAX_OBJECTIVE_LENGTH, Objective, Origin, Outcome, Status
 from assistant.core.questions import Expects, Interjection, Question
+from assistant.core.risks import Risk
 from assistant.core.stop import Stop
 from assistant.core.text import fold, shorten
 from assistant.session.activity import ActivityTracker

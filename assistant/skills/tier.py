@@ -15,7 +15,8 @@ from assistant.commands.grammar import Grammar, Parsed
 from assistant.control.protocol import Run
 from assistant.core.errors import ActionFailed, Declined, OperateError
 from assistant.core.events import Notice
-from assistant.core.objectives import Done, Handover, Origin, Outcome, Risk, Status, Step, Tier
+from assistant.core.objectives import Done, Handover, Origin, Outcome, Status, Step, Tier
+from assistant.core.risks import Risk
 from assistant.core.settings import Settings
 from assistant.core.text import shorten
 

@@ -57,7 +57,8 @@ class Speaker:
             self._playing = playing
             while not finished.is_set():
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(finished.wait(), 1.0)
+                    async with asyncio.timeout(1.0):
+                        await finished.wait()
                 if time.monotonic() - playing.moved > 3.0:
                     await asyncio.to_thread(stream.close)
                     raise Unavailable("The speaker is gone. Plug it in again to hear me.")

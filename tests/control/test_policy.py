@@ -8,7 +8,7 @@ from assistant.control.policy import Keyboard, chord_risk, click_risk, drop_risk
 from assistant.core.actions import Button
 from assistant.core.geometry import Box
 from assistant.core.keys import MODIFIERS
-from assistant.core.objectives import Risk
+from assistant.core.risks import Risk
 from assistant.core.screen import Element, Role, Screen, State
 from assistant.core.windows import Purpose, Window, WindowKind
 

@@ -96,6 +96,18 @@ def test_while_the_screen_is_locked_it_neither_acts_nor_speaks(stage, talk, audi
     assert "press enter" not in str(assistant.running.events).lower()
 
 
+def test_what_is_no_command_is_neither_repeated_nor_kept_at_a_password_field(stage, talk, operate):
+    assistant = talk()
+    stage.browse("<title>Door</title><label>Password <input type=password></label>")
+    assistant.running.tell("click the password field")
+    assistant.next("finished", status="success")
+    assistant.running.await_silence()
+    assistant.say("Operate, borrow purple giraffe.")
+    assert "password" in assistant.next("notice")["text"]
+    assert "giraffe" not in str(assistant.running.events)
+    assert b"giraffe" not in stored_bytes(operate.folder)
+
+
 def test_it_does_not_obey_what_it_reads_aloud_and_can_be_stopped_over_it(talk, audio):
     assistant = talk()
     with audio.open_speakers(), audio.recording() as speaker:

@@ -101,7 +101,7 @@ def wrapped(name: str, elements: Sequence[Element]) -> Iterator[Element]:
 
 def _best_fit(name: str, element: Element) -> Fit | None:
     read = element.source in (Source.OCR, Source.PIXELS)
-    found = fit(name, element.text, read=read)
+    found = fit(name, element.text or ("password" if element.role is Role.PASSWORD else ""), read=read)
     if found and found.extent is Extent.WHOLE:
         return found
     # What a drop-down shows, or the hint in a field that only its outline told, names it too, though less well.

@@ -214,3 +214,8 @@ def test_counting_keeps_to_the_spelling_while_there_are_enough():
 def test_a_name_that_was_cut_short_is_asked_about():
     (match,) = find("budget.txt", at(0, "budget....", Role.TEXT, source=Source.OCR))
     assert match.confidence < SURE
+
+
+def test_a_password_field_without_a_label_is_called_the_password_field():
+    secret = at(1, "", Role.PASSWORD)
+    assert clicked(Target("password", Role.FIELD), at(0, "", Role.FIELD), secret) == secret
