@@ -35,7 +35,7 @@ def anchored(draft: Draft, shown: Shown, lesson: Sequence[Shown]) -> Shown:
         heading = _heading_over(element, named) if draft.seeks_from is not None else None
         if label := _label_of(draft, element, screen.elements):
             # What follows "Phone:" is someone's number, and the next person has another.
-            anchor = Target(label, relation=heading and Relation.BELOW, anchor=heading)
+            anchor = Target(label, relation=Relation.BELOW if heading else None, anchor=heading)
             target = Target(role=element.role, relation=Relation.RIGHT_OF, anchor=anchor)
             step = replace(step, seen=Seen(element.role))
         elif heading:

@@ -65,7 +65,8 @@ def _typed_afresh(text: str, whisper: Whisper, encoding: Encoding, phonetics: Ph
 def _spliced(first: str, second: str) -> str:
     """The first reading with the words that the second hears otherwise. Its capitals and stops are not the user's."""
     old, new = first.split(), second.split()
-    matcher = SequenceMatcher(None, *(["".join(spoken_words(word)) for word in words] for words in (old, new)))
+    plain_old, plain_new = (["".join(spoken_words(word)) for word in words] for words in (old, new))
+    matcher = SequenceMatcher(None, plain_old, plain_new)
     spliced: list[str] = []
     for change, start, end, new_start, new_end in matcher.get_opcodes():
         if change != "replace":
