@@ -43,7 +43,7 @@ class Panels(VerticalScroll, can_focus=False):
         self._fill("#queue", rows, "Nothing waiting")
 
     def show_tasks(self, tasks: Sequence[Task]) -> None:
-        self.query_one("#tasks").display = bool(tasks)
+        self.query("#tasks").set(display=bool(tasks))
         self._fill("#tasks", _tree(tasks, 0), "")
 
     def show_skills(self, skills: Sequence[Skill]) -> None:
@@ -58,7 +58,8 @@ class Panels(VerticalScroll, can_focus=False):
         self._fill("#skills", rows, "None learned yet")
 
     def _fill(self, panel: str, rows: Iterable[Content], empty: str) -> None:
-        self.query_one(panel, Static).update(Content("\n").join(list(rows)) or Content.styled(empty, "$text-muted"))
+        for shown in self.query(panel).results(Static):  # none, if news arrives while the TUI is closing
+            shown.update(Content("\n").join(list(rows)) or Content.styled(empty, "$text-muted"))
 
 
 def _row(state: str, text: str, depth: int = 0) -> Content:

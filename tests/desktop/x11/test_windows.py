@@ -138,6 +138,7 @@ def test_every_button_and_both_wheels_arrive_also_on_a_left_handed_mouse_and_thr
         hands.move(page.window.box.center)
         for button in (Button.LEFT, Button.LEFT, Button.RIGHT, Button.MIDDLE):
             click(hands, button)
+            Stop().wait(0.02)  # Chromium does not pair two clicks that bear the same millisecond
         hands.wheel(2, 3)
     finally:
         stage.run("xmodmap", "-e", "pointer = default")
