@@ -27,7 +27,7 @@ def test_a_letter_is_written_corrected_and_saved_a_form_filled_and_a_nameless_co
         "We will meet on Monday at the station.",
         "This is the wrong sentence.",
         "Scratch that.",
-        "Please bring an umbrella and a warm jacket.",
+        "Please bring some water for the children.",
         "The train leaves in the morning.",
         "Replace Monday with Tuesday.",
         "Stop dictation.",
@@ -35,7 +35,7 @@ def test_a_letter_is_written_corrected_and_saved_a_form_filled_and_a_nameless_co
     )
     (letter,) = stage.home.glob("letter.*")  # Whisper does not always get spelled letters right
     assert letter.read_text().strip() == (
-        "We will meet on Tuesday at the station. Please bring an umbrella and a warm jacket. "
+        "We will meet on Tuesday at the station. Please bring some water for the children. "
         "The train leaves in the morning."
     )
 
